@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "schema/system/data_dir.hpp"
+#include "schema/system/error.hpp"
+
+namespace fitgrid {
+
+// What every command is given once the arguments are parsed.
+struct Session {
+  DataDir dir;
+  bool quiet = false;  // print problems only: no summary and no progress
+};
+
+using Action = std::function<ExitCode(const Session&)>;
+
+// One subcommand. `define` adds its own options, and returns what runs when it is chosen.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::function<Action(CLI::App&)> define;
+};
+
+}  // namespace fitgrid

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "schema/records/codes.hpp"
+#include "schema/records/model.hpp"
+#include "schema/records/quant.hpp"
+
+namespace fitgrid {
+
+struct LayerBytes {
+  std::int64_t dense_bytes = 0;          // all but the routed experts
+  std::int64_t expert_bytes = 0;         // every routed expert
+  std::int64_t active_expert_bytes = 0;  // the routed experts that one token reads
+};
+
+// One model in one quant. total = embedding + output + the layers; the vision tower is apart.
+struct WeightSizes {
+  std::int64_t total_bytes = 0;
+  // Tables that are only looked up, which llama.cpp leaves in host memory. A tied matrix is not
+  // among them: it counts as the output.
+  std::int64_t embedding_bytes = 0;
+  std::int64_t output_bytes = 0;  // the output matrix, the final norm and other small tables
+  std::vector<LayerBytes> layers;
+  std::int64_t vision_bytes = 0;
+  WeightsBasis basis = WeightsBasis::computed;
+  bool has_mxfp4_experts = false;
+};
+
+// An ingested file of this quant overrides the total, and the parts are scaled to it.
+WeightSizes weight_sizes(const Model& model, const Quant& quant);
+
+struct ParameterCounts {
+  std::int64_t total = 0;              // the text model, with a tied embedding counted once
+  std::int64_t active = 0;             // what one token uses
+  std::int64_t active_in_layers = 0;   // the same, without embeddings and output
+  std::int64_t active_in_experts = 0;  // of that, routed experts
+  std::int64_t vision = 0;
+};
+
+ParameterCounts parameter_counts(const Architecture& architecture);
+
+}  // namespace fitgrid

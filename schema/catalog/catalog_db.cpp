@@ -1,0 +1,87 @@
+#include "schema/catalog/catalog_db.hpp"
+
+#include <SQLiteCpp/Backup.h>
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+namespace fitgrid {
+namespace {
+
+void back_up(SQLite::Database& database, int version) {
+  const std::filesystem::path backup =
+      fmt::format("{}.v{}.backup", database.getFilename(), version);
+  const TemporaryPath partial(backup.string() + ".partial");
+  std::filesystem::remove(partial.path());
+  database.backup(partial.path().c_str(), SQLite::Database::BackupType::Save);
+  std::filesystem::rename(partial.path(), backup);
+  sync_path(backup.parent_path());
+  spdlog::info("upgrading {}; the old version is kept as {}", database.getFilename(),
+               backup.string());
+}
+
+void check_integrity(SQLite::Database& database) {
+  const std::string verdict = database.execAndGet("PRAGMA quick_check(1)").getString();
+  if (verdict != "ok") {
+    constexpr int sqlite_corrupt = 11;
+    throw SQLite::Exception(verdict, sqlite_corrupt);
+  }
+}
+
+}  // namespace
+
+void migrate(SQLite::Database& database, const DatabaseFormat& format, EmbeddedFiles migrations) {
+  const int found_version = checked_format_version(database, format);
+  if (found_version == format.version) {
+    return;
+  }
+  if (found_version > 0 && database.getFilename() != ":memory:") {
+    back_up(database, found_version);
+  }
+  SQLite::Transaction transaction(database);
+  for (int version = found_version + 1; version <= format.version; ++version) {
+    const std::string folder = fmt::format("{}/migrations/{}/", format.name, version);
+    for (const EmbeddedFile& file : migrations) {
+      if (file.path.starts_with(folder)) {
+        database.exec(std::string(file.content));
+      }
+    }
+  }
+  stamp_format(database, format);
+  transaction.commit();
+}
+
+SQLite::Database open_catalog(const DataDir& dir, const WriteLock& /*lock*/) {
+  try {
+    SQLite::Database database =
+        open_database(dir.catalog(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+    checked_format_version(database, catalog_format);
+    check_integrity(database);
+    migrate(database, catalog_format, sql_files());
+    database.exec("PRAGMA foreign_keys = ON");
+    return database;
+  } catch (const SQLite::Exception& cause) {
+    throw database_error(cause, dir.catalog(), catalog_format);
+  }
+}
+
+SQLite::Database copy_of_catalog(const DataDir& dir) {
+  SQLite::Database copy(":memory:", SQLite::OPEN_READWRITE);
+  try {
+    if (std::filesystem::exists(dir.catalog())) {
+      // Read-write where the user may, so that a killed writer's journal can be rolled back.
+      SQLite::Database file = open_database(dir.catalog(), SQLite::OPEN_READWRITE);
+      const SQLite::Transaction snapshot(file);
+      if (checked_format_version(file, catalog_format) > 0) {
+        check_integrity(file);
+        SQLite::Backup(copy, file).executeStep();
+      }
+    }
+    migrate(copy, catalog_format, sql_files());
+    copy.exec("PRAGMA foreign_keys = ON");
+    return copy;
+  } catch (const SQLite::Exception& cause) {
+    throw database_error(cause, dir.catalog(), catalog_format);
+  }
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "schema/records/hardware.hpp"
+#include "schema/records/measurement.hpp"
+#include "schema/records/model.hpp"
+#include "schema/records/quant.hpp"
+#include "schema/records/workload.hpp"
+
+namespace fitgrid {
+
+// A source of the catalog's facts, under the key by which records name it.
+struct Credit {
+  std::string slug;
+  std::string name;
+  std::optional<std::string> license;
+  std::optional<std::string> url;
+
+  static void fields(auto& self, auto visit) {
+    visit("slug", self.slug);
+    visit("name", self.name);
+    visit("license", self.license);
+    visit("url", self.url);
+  }
+};
+
+// Everything that an estimate can depend on, in an order that does not depend on how it was loaded.
+struct Catalog {
+  std::vector<Model> models;
+  std::vector<Hardware> hardware;
+  std::vector<Quant> quants;
+  std::vector<Workload> workloads;
+  std::vector<Mode> modes;
+  std::vector<Measurement> measurements;
+  std::vector<ServingMeasurement> serving_measurements;
+  std::vector<Coefficient> calibration;
+  std::vector<Credit> credits;
+};
+
+// The record with exactly this slug, or null.
+template <class Record>
+const Record* find_slug(const std::vector<Record>& records, std::string_view slug) {
+  const auto found = std::ranges::find(records, slug, &Record::slug);
+  return found == records.end() ? nullptr : &*found;
+}
+
+}  // namespace fitgrid

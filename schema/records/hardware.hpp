@@ -1,0 +1,113 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "schema/records/enum_names.hpp"
+
+namespace fitgrid {
+
+// A GPU with memory of its own, a GPU that shares the system's, or no GPU at all.
+enum class MemoryKind : std::uint8_t { discrete, unified, system };
+constexpr auto enum_names(MemoryKind /*tag*/) {
+  return name_list("discrete", "unified", "system");
+}
+
+// The class of bus that the reference estimator applies to a device.
+enum class ReferenceLink : std::uint8_t { pcie3, pcie4, pcie5, nvlink, unified };
+constexpr auto enum_names(ReferenceLink /*tag*/) {
+  return name_list("pcie3", "pcie4", "pcie5", "nvlink", "unified");
+}
+
+// A device, or a rig of `gpu_count` like devices. Memory, rates, power and price are those of one
+// device, also in a rig. The columns are explained in schema/catalog/migrations.
+struct Hardware {
+  std::string slug;
+  std::string name;
+  std::optional<std::string> vendor;
+  std::optional<std::string> segment;
+  MemoryKind memory_kind = MemoryKind::discrete;
+  std::optional<std::string> architecture;
+  double memory_gib = 0;
+  double bandwidth_gb_s = 0;
+  std::optional<double> fp32_tflops;
+  std::optional<double> fp16_matrix_tflops;
+  std::optional<int> compute_units;
+  std::vector<std::string> formats;
+  std::optional<double> pcie_gb_s;
+  std::optional<double> interconnect_gb_s;
+  std::optional<double> tdp_w;
+  std::optional<std::string> released;
+  std::optional<double> launch_price_usd;
+  std::vector<std::string> aliases;
+  std::optional<int> checked;
+  std::vector<std::string> sources;
+  std::optional<double> host_ram_gib;
+  std::optional<double> host_bandwidth_gb_s;
+  std::optional<std::string> rig_of;
+  int gpu_count = 1;
+  std::optional<double> reference_efficiency;
+  std::optional<ReferenceLink> reference_link;
+  std::string origin;
+  std::string loaded_from;
+
+  [[nodiscard]] bool has_format(std::string_view format) const {
+    return std::ranges::find(formats, format) != formats.end();
+  }
+
+  static void fields(auto& self, auto visit) {
+    visit("slug", self.slug);
+    visit("name", self.name);
+    visit("vendor", self.vendor);
+    visit("segment", self.segment);
+    visit("memory_kind", self.memory_kind);
+    visit("architecture", self.architecture);
+    visit("memory_gib", self.memory_gib);
+    visit("bandwidth_gb_s", self.bandwidth_gb_s);
+    visit("fp32_tflops", self.fp32_tflops);
+    visit("fp16_matrix_tflops", self.fp16_matrix_tflops);
+    visit("compute_units", self.compute_units);
+    visit("formats", self.formats);
+    visit("pcie_gb_s", self.pcie_gb_s);
+    visit("interconnect_gb_s", self.interconnect_gb_s);
+    visit("tdp_w", self.tdp_w);
+    visit("released", self.released);
+    visit("launch_price_usd", self.launch_price_usd);
+    visit("aliases", self.aliases);
+    visit("checked", self.checked);
+    visit("sources", self.sources);
+    visit("host_ram_gib", self.host_ram_gib);
+    visit("host_bandwidth_gb_s", self.host_bandwidth_gb_s);
+    visit("rig_of", self.rig_of);
+    visit("gpu_count", self.gpu_count);
+    visit("reference_efficiency", self.reference_efficiency);
+    visit("reference_link", self.reference_link);
+    visit("origin", self.origin);
+    visit("loaded_from", self.loaded_from);
+  }
+};
+
+// The machine around a discrete GPU: as the record states it, or else by the defaults.
+struct Host {
+  double ram_gib = 0;
+  double bandwidth_gb_s = 0;
+};
+
+// A laptop, a dual-channel DDR5 desktop, or an eight-channel server. Rigs of more than two cards
+// need a server's PCIe lanes, whatever the card.
+inline Host host_of(const Hardware& hardware) {
+  constexpr Host laptop{.ram_gib = 32, .bandwidth_gb_s = 76.8};
+  constexpr Host desktop{.ram_gib = 64, .bandwidth_gb_s = 89.6};
+  constexpr Host server{.ram_gib = 256, .bandwidth_gb_s = 204.8};
+  const bool is_server = hardware.segment == "datacenter" || hardware.gpu_count > 2;
+  const Host personal = hardware.segment == "laptop" ? laptop : desktop;
+  const Host usual = is_server ? server : personal;
+  return {.ram_gib = hardware.host_ram_gib.value_or(usual.ram_gib),
+          .bandwidth_gb_s = hardware.host_bandwidth_gb_s.value_or(usual.bandwidth_gb_s)};
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include "schema/system/embedded.hpp"
+#include "schema/system/error.hpp"
+
+namespace fitgrid {
+
+// The .sql files of this folder's parent, by their path from there.
+EmbeddedFiles sql_files();
+
+void run_sql_file(SQLite::Database& database, std::string_view path);
+
+// What marks a file as one of our databases, and which of its versions this program knows.
+struct DatabaseFormat {
+  std::string_view name;
+  std::int32_t application_id;
+  int version;
+  std::string_view remedy;  // what to do when the file is damaged or is something else
+};
+
+// Opens a file by its name alone (never as a URI). Statements end early on a stop signal.
+SQLite::Database open_database(const std::filesystem::path& path, int open_flags);
+
+// The file's format version, or 0 for an empty file. Throws if it is foreign, damaged or newer.
+int checked_format_version(SQLite::Database& database, const DatabaseFormat& format);
+
+void stamp_format(SQLite::Database& database, const DatabaseFormat& format);
+
+// SQLite's terse error, with the file's name and what to do about it.
+Error database_error(const SQLite::Exception& cause, const std::filesystem::path& path,
+                     const DatabaseFormat& format);
+
+// A table or column name, safe to put in SQL.
+std::string quoted_identifier(std::string_view name);
+
+}  // namespace fitgrid

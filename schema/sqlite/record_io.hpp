@@ -1,0 +1,101 @@
+#pragma once
+
+// Reads and writes any record that lists its columns in a `fields(self, visit)` function.
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "schema/records/enum_names.hpp"
+
+namespace fitgrid {
+
+template <class T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
+
+// Numbers and text map to themselves, an enum to its name, and anything else to JSON text.
+template <class T>
+void read_column(const SQLite::Column& column, T& value) {
+  if (column.isNull()) {
+    value = T{};
+  } else if constexpr (Optional<T>) {
+    read_column(column, value.emplace());
+  } else if constexpr (std::is_enum_v<T>) {
+    value = stored_enum<T>(column.getString());
+  } else if constexpr (std::integral<T>) {
+    value = static_cast<T>(column.getInt64());
+  } else if constexpr (std::floating_point<T>) {
+    value = column.getDouble();
+  } else if constexpr (std::same_as<T, std::string>) {
+    value = column.getString();
+  } else {
+    nlohmann::json::parse(column.getString()).get_to(value);
+  }
+}
+
+template <class T>
+void bind_value(SQLite::Statement& statement, int index, const T& value) {
+  if constexpr (Optional<T>) {
+    if (value) {
+      bind_value(statement, index, *value);
+    } else {
+      statement.bind(index);
+    }
+  } else if constexpr (std::is_enum_v<T>) {
+    statement.bind(index, std::string(name_of(value)));
+  } else if constexpr (std::integral<T>) {
+    statement.bind(index, static_cast<std::int64_t>(value));
+  } else if constexpr (std::floating_point<T> || std::same_as<T, std::string>) {
+    statement.bind(index, value);
+  } else {
+    statement.bind(index, nlohmann::json(value).dump());
+  }
+}
+
+// The current row of a query that has a column for each of the record's fields.
+template <class Record>
+Record read_record(const SQLite::Statement& row) {
+  Record record;
+  Record::fields(record,
+                 [&](const char* name, auto& value) { read_column(row.getColumn(name), value); });
+  return record;
+}
+
+template <class Record>
+std::vector<Record> read_records(SQLite::Database& database, const std::string& query) {
+  SQLite::Statement rows(database, query);
+  std::vector<Record> records;
+  while (rows.executeStep()) {
+    records.push_back(read_record<Record>(rows));
+  }
+  return records;
+}
+
+template <class Record>
+void insert_records(SQLite::Database& database, std::string_view table,
+                    const std::vector<Record>& records) {
+  std::vector<std::string_view> columns;
+  const Record blank{};
+  Record::fields(blank, [&](const char* name, const auto&) { columns.emplace_back(name); });
+  const std::vector<char> marks(columns.size(), '?');
+  SQLite::Statement insert(database, fmt::format("INSERT INTO {} ({}) VALUES ({})", table,
+                                                 fmt::join(columns, ", "), fmt::join(marks, ", ")));
+  for (const Record& record : records) {
+    int index = 0;
+    Record::fields(record, [&](const char* /*name*/, const auto& value) {
+      bind_value(insert, ++index, value);
+    });
+    insert.exec();
+    insert.reset();
+  }
+}
+
+}  // namespace fitgrid

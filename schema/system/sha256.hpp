@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct evp_md_ctx_st;
+
+namespace fitgrid {
+
+class Sha256 {
+ public:
+  Sha256();
+  void add(std::string_view bytes);
+  // The digest in lower-case hexadecimal. Add nothing afterwards.
+  std::string finish();
+
+ private:
+  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+};
+
+std::string sha256_hex(std::string_view bytes);
+
+}  // namespace fitgrid

@@ -1,0 +1,38 @@
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+  -Wno-missing-field-initializers
+  # Fused multiply-add would make results differ between processors.
+  -ffp-contract=off)
+if(FITGRID_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(FITGRID_SANITIZE)
+  add_compile_options(-fsanitize=${FITGRID_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${FITGRID_SANITIZE})
+endif()
+
+# Gives `target` the .cpp files below the named folders. Each folder compiles as one unit: the
+# libraries' headers cost more than our code does, and so are parsed once a folder. Names in
+# anonymous namespaces must therefore be unique within a folder.
+function(fitgrid_sources target)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${target}_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# The library of the current folder. It is also linked whole into an empty program, which fails if
+# it calls a folder that it does not declare.
+function(fitgrid_library name)
+  add_library(${name} STATIC)
+  fitgrid_sources(${name} .)
+  set(empty_main ${CMAKE_CURRENT_BINARY_DIR}/empty_main.cpp)
+  file(CONFIGURE OUTPUT ${empty_main} CONTENT "int main() {}\n")
+  add_executable(${name}_links_alone ${empty_main})
+  target_link_libraries(${name}_links_alone PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${name}>)
+endfunction()

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(fitgrid_tests)
+fitgrid_sources(fitgrid_tests support unit cli)
+add_dependencies(fitgrid_tests fitgrid)
+target_link_libraries(fitgrid_tests PRIVATE
+  fitgrid_ingest fitgrid_compute fitgrid_exporters GTest::gmock GTest::gtest_main)
+# Tests are not worth the optimiser's time; the code they test is optimised.
+target_compile_options(fitgrid_tests PRIVATE -O0)
+set_source_files_properties(support/locations.cpp PROPERTIES
+  COMPILE_DEFINITIONS "FITGRID_PROGRAM=\"${PROJECT_BINARY_DIR}/fitgrid\";FITGRID_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+gtest_discover_tests(fitgrid_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
