@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compute/speed/speed.hpp"
+
+namespace fitgrid {
+
+// A server that always has `concurrency` requests in flight. A batching server splits the model by
+// tensor over the rig's GPUs.
+struct ServingSpeed {
+  double tpot_ms = 0;
+  double ttft_ms = 0;        // queueing included
+  double request_tok_s = 0;  // 1000 / tpot_ms
+  double total_tok_s = 0;    // output tokens of all requests, with the time spent on prompts
+  double prefill_tok_s = 0;
+  Band decode_band;
+  Band prefill_band;
+  Evidence evidence = Evidence::extrapolated;
+};
+
+ServingSpeed predict_serving(const DeviceRates& rates, const ModelWork& work,
+                             const Placement& placement, int concurrency);
+
+// The highest concurrency, up to `sequences_that_fit`, at which each request still gets
+// `min_decode_tok_s`; 0 if even one is too slow. Takes nanoseconds.
+int users_served(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
+                 int sequences_that_fit, double min_decode_tok_s);
+
+}  // namespace fitgrid

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "compute/placement/placement.hpp"
+#include "compute/speed/device_rates.hpp"
+#include "compute/speed/model_work.hpp"
+
+namespace fitgrid {
+
+// Four real runs in five lie between these multiples of a predicted speed.
+struct Band {
+  double low_ratio = 1;
+  double high_ratio = 1;
+};
+
+struct Speed {
+  double decode_tok_s = 0;
+  double prefill_tok_s = 0;
+  double ttft_ms = 0;  // with the weights loaded
+  Band decode_band;
+  Band prefill_band;
+  Evidence evidence = Evidence::extrapolated;
+};
+
+// Takes nanoseconds and allocates nothing.
+Speed predict_speed(const DeviceRates& rates, const ModelWork& work, const Placement& placement);
+
+// `amount` of `unit` (bytes, FLOPs, layers...) took `ms`, so the effective rate is their ratio.
+struct SpeedTerm {
+  std::string_view name;
+  double amount = 0;
+  std::string_view unit;
+  double ms = 0;
+};
+
+// The terms that `predict_speed` adds up, without those that are zero.
+struct SpeedBreakdown {
+  std::vector<SpeedTerm> decode;   // of one token
+  std::vector<SpeedTerm> prefill;  // of the whole prompt
+  double bandwidth_limit_tok_s = 0;
+};
+
+SpeedBreakdown speed_breakdown(const DeviceRates& rates, const ModelWork& work,
+                               const Placement& placement);
+
+// What a cold start adds to the first token: starting the runtime and reading the weights.
+double load_ms(Runtime runtime, std::int64_t weights_bytes);
+
+}  // namespace fitgrid
