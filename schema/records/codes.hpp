@@ -1,7 +1,7 @@
 #pragma once
 
 // The decisions that results store. exporters/wording turns them into sentences.
-// The names are public, and the numbers are in results.db: add at the end of a list only.
+// Their names are public.
 
 #include <cstdint>
 

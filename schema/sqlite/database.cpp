@@ -27,13 +27,17 @@ void run_sql_file(SQLite::Database& database, std::string_view path) {
   database.exec(std::string(embedded_content(sql_files(), path)));
 }
 
-SQLite::Database open_database(const std::filesystem::path& path, int open_flags) {
-  SQLite::Database database(std::filesystem::absolute(path).string(),
-                            open_flags | SQLite::OPEN_NOMUTEX);
+void obey_stop_signals(SQLite::Database& database) {
   sqlite3_busy_handler(database.getHandle(), wait_while_busy, nullptr);
   sqlite3_progress_handler(
       database.getHandle(), instructions_between_stop_checks,
       [](void* /*unused*/) { return stop_signal(); }, nullptr);
+}
+
+SQLite::Database open_database(const std::filesystem::path& path, int open_flags) {
+  SQLite::Database database(std::filesystem::absolute(path).string(),
+                            open_flags | SQLite::OPEN_NOMUTEX);
+  obey_stop_signals(database);
   return database;
 }
 
@@ -44,15 +48,16 @@ int checked_format_version(SQLite::Database& database, const DatabaseFormat& for
   if (application_id == 0 && version == 0 && objects == 0) {
     return 0;
   }
+  const char* file = sqlite3_db_filename(database.getHandle(), "main");
   if (application_id != format.application_id || version < 1) {
-    throw Error(ExitCode::failed, fmt::format("{} is not a fitgrid {} database. {}",
-                                              database.getFilename(), format.name, format.remedy));
+    throw Error(ExitCode::failed, fmt::format("{} is not a fitgrid {} database. {}", file,
+                                              format.name, format.remedy));
   }
   if (version > format.version) {
     throw Error(ExitCode::failed,
                 fmt::format("{} was written by a newer fitgrid (format {}; this one knows up to "
                             "{}). Upgrade fitgrid, or choose another --dir",
-                            database.getFilename(), version, format.version));
+                            file, version, format.version));
   }
   return version;
 }

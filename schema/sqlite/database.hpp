@@ -25,7 +25,10 @@ struct DatabaseFormat {
   std::string_view remedy;  // what to do when the file is damaged or is something else
 };
 
-// Opens a file by its name alone (never as a URI). Statements end early on a stop signal.
+// Makes statements, and waits for another program's lock, end early on a stop signal.
+void obey_stop_signals(SQLite::Database& database);
+
+// Opens a file by its name alone, never as a URI.
 SQLite::Database open_database(const std::filesystem::path& path, int open_flags);
 
 // The file's format version, or 0 for an empty file. Throws if it is foreign, damaged or newer.

@@ -1,0 +1,162 @@
+#include "schema/results/results_db.hpp"
+
+#include <ranges>
+
+#include <sqlite3.h>
+
+#include "schema/results/packing.hpp"
+#include "schema/sqlite/record_io.hpp"
+
+namespace fitgrid {
+namespace {
+
+// "immutable" also makes SQLite ignore a stray journal beside the file.
+std::string immutable_uri(const std::filesystem::path& path) {
+  std::string uri = "file://";
+  for (const char letter : std::filesystem::absolute(path).string()) {
+    const bool is_special = letter == '%' || letter == '?' || letter == '#';
+    uri += is_special ? fmt::format("%{:02X}", letter) : std::string(1, letter);
+  }
+  return uri + "?immutable=1";
+}
+
+Error damaged(SQLite::Database& results) {
+  return {ExitCode::failed,
+          fmt::format("{} has rows missing or altered. {}",
+                      sqlite3_db_filename(results.getHandle(), "main"), results_format.remedy)};
+}
+
+template <class Record>
+std::vector<Record> read_table(SQLite::Database& results, std::string_view table) {
+  return read_records<Record>(results, fmt::format("SELECT * FROM {} ORDER BY rowid", table));
+}
+
+// Through SQLite's C interface, which spares a reference count for each of millions of values.
+template <class Packed>
+void for_each_packed_row(SQLite::Database& results, std::string_view table, std::int64_t first_id,
+                         std::int64_t count, auto consume) {
+  const std::string sql =
+      fmt::format("SELECT * FROM {} WHERE id >= {} AND id < {}", table, first_id, first_id + count);
+  sqlite3_stmt* statement = nullptr;
+  results.check(sqlite3_prepare_v2(results.getHandle(), sql.c_str(), -1, &statement, nullptr));
+  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, sqlite3_finalize);
+  Packed row{};
+  int status = 0;
+  while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+    for (int column = 0; column < std::ssize(row); ++column) {
+      sqlite3_value* value = sqlite3_column_value(statement, column);
+      row[column] =
+          sqlite3_value_type(value) == SQLITE_NULL ? packed_null : sqlite3_value_int64(value);
+    }
+    consume(row);
+  }
+  if (status != SQLITE_DONE) {
+    throw database_error(SQLite::Exception(results.getHandle(), status),
+                         sqlite3_db_filename(results.getHandle(), "main"), results_format);
+  }
+}
+
+}  // namespace
+
+SQLite::Database open_results(const std::filesystem::path& path) {
+  if (!std::filesystem::exists(path)) {
+    throw Error(ExitCode::failed,
+                fmt::format("there are no results at {}. Run `fitgrid run` first, or name another "
+                            "directory with --dir",
+                            path.string()));
+  }
+  try {
+    SQLite::Database results(immutable_uri(path),
+                             SQLite::OPEN_READONLY | SQLite::OPEN_URI | SQLite::OPEN_NOMUTEX);
+    obey_stop_signals(results);
+    if (checked_format_version(results, results_format) == 0) {
+      throw Error(ExitCode::failed,
+                  fmt::format("{} is empty. {}", path.string(), results_format.remedy));
+    }
+    return results;
+  } catch (const SQLite::Exception& cause) {
+    throw database_error(cause, path, results_format);
+  }
+}
+
+RunInfo read_run_info(SQLite::Database& results) {
+  const auto rows = read_table<RunInfo>(results, "_run");
+  if (rows.size() != 1) {
+    throw damaged(results);
+  }
+  return rows.front();
+}
+
+Dimensions read_dimensions(SQLite::Database& results) {
+  Dimensions read{
+      .run = read_run_info(results),
+      .models = read_table<GridModel>(results, "_models"),
+      .hardware = read_table<GridHardware>(results, "_hardware"),
+      .workloads = read_table<GridWorkload>(results, "_workloads"),
+      .quants = read_table<GridQuant>(results, "_quants"),
+      .budgets = read_table<Budget>(results, "_budgets"),
+      .modes = read_table<Mode>(results, "_modes"),
+      .credits = read_table<Credit>(results, "_credits"),
+      .calibration = read_table<Coefficient>(results, "_calibration"),
+      .measurements = read_table<PredictedMeasurement>(results, "_measurements"),
+      .serving_measurements = read_table<PredictedServing>(results, "_serving_measurements")};
+  const GridShape& shape = read.shape();
+  if (std::ssize(read.models) != shape.models || std::ssize(read.hardware) != shape.hardware ||
+      std::ssize(read.workloads) != shape.workloads || std::ssize(read.quants) != shape.quants ||
+      std::ssize(read.budgets) != shape.hardware * shape.quants) {
+    throw damaged(results);
+  }
+  for (ModelFile& file : read_table<ModelFile>(results, "_model_files")) {
+    const auto owner = std::ranges::find(read.models, file.model, &Model::slug);
+    if (owner != read.models.end()) {
+      owner->files.push_back(std::move(file));
+    }
+  }
+  return read;
+}
+
+BlockReader::BlockReader(SQLite::Database& results)
+    : results_(results), shape_(read_run_info(results).shape) {
+  for (StoredOutcome& stored : read_table<StoredOutcome>(results, "_outcomes")) {
+    const std::string padded = " " + stored.limits + " ";
+    for (const std::string_view name : names_of<Limit>) {
+      stored.outcome.limits.add(stored_enum<Limit>(name),
+                                padded.find(fmt::format(" {} ", name)) != std::string::npos);
+    }
+    outcomes_.push_back(stored.outcome);
+  }
+}
+
+void BlockReader::read(std::int64_t model_id, ModelBlock& block) {
+  const std::int64_t need_count = shape_.workloads * shape_.quants;
+  const std::int64_t pick_count = shape_.picks_per_model();
+  const std::int64_t cell_count = shape_.cells_per_model();
+  const std::int64_t first_pick = model_id * pick_count;
+  block.model_id = model_id;
+  block.needs =
+      read_records<Need>(results_, fmt::format("SELECT * FROM _needs WHERE id >= {} AND id < {}",
+                                               model_id * need_count, (model_id + 1) * need_count));
+  block.cells.clear();
+  for_each_packed_row<PackedCell>(
+      results_, "_cells", model_id * cell_count, cell_count, [&](const PackedCell& row) {
+        const auto outcome_id = static_cast<std::size_t>(row[outcome_id_column]);
+        if (outcome_id >= outcomes_.size()) {
+          throw damaged(results_);
+        }
+        block.cells.push_back(unpack_cell(row, outcomes_[outcome_id]));
+      });
+  block.picks.clear();
+  for_each_packed_row<PackedPick>(results_, "_picks", first_pick, pick_count, [&](const auto& row) {
+    block.picks.push_back(unpack_pick(row));
+  });
+  block.steps.clear();
+  for_each_packed_row<PackedStep>(
+      results_, "_steps", first_pick * most_steps, pick_count * most_steps,
+      [&](const auto& row) { block.steps.push_back(unpack_step(row, first_pick)); });
+  if (std::ssize(block.needs) != need_count || std::ssize(block.cells) != cell_count ||
+      std::ssize(block.picks) != pick_count) {
+    throw damaged(results_);
+  }
+}
+
+}  // namespace fitgrid
