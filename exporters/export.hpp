@@ -1,0 +1,77 @@
+#pragma once
+
+// Turns a results database into a directory of files, which appears whole or not at all.
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "schema/records/enum_names.hpp"
+
+namespace fitgrid {
+
+struct GridShape;
+class OutputDirectory;
+
+enum class ExportFormat : std::uint8_t { json, csv, pages, site };
+constexpr auto enum_names(ExportFormat /*tag*/) {
+  return name_list("json", "csv", "pages", "site");
+}
+
+// Slugs or globs. An empty list keeps everything.
+struct ExportFilters {
+  std::vector<std::string> models;
+  std::vector<std::string> hardware;
+  std::vector<std::string> quants;
+  std::vector<std::string> workloads;
+};
+
+struct ExportOptions {
+  ExportFormat format = ExportFormat::json;
+  std::filesystem::path out;
+  bool gzip = false;
+  bool ndjson = false;  // `pages` as one stream
+  ExportFilters filters;
+  int threads = 0;  // 0: one for each core
+};
+
+struct ExportReport {
+  std::int64_t files = 0;
+  std::int64_t bytes = 0;
+  std::int64_t results = 0;  // that the filters kept
+};
+
+// A finished export that waits, on the disk, beside its directory. The destructor discards it.
+class StagedExport {
+ public:
+  StagedExport(std::unique_ptr<OutputDirectory> directory, const ExportReport& report);
+  StagedExport(StagedExport&& other) noexcept;
+  StagedExport& operator=(StagedExport&& other) noexcept;
+  ~StagedExport();
+
+  [[nodiscard]] const ExportReport& report() const { return report_; }
+
+  // Swaps it in with one rename. The earlier export is deleted by the destructor.
+  void commit();
+
+ private:
+  std::unique_ptr<OutputDirectory> directory_;
+  ExportReport report_;
+};
+
+// `results` need not be published yet, and is closed again on return.
+StagedExport stage_export(const std::filesystem::path& results, const ExportOptions& options);
+
+// Writes the format's one stream to stdout: results.csv, or the pages as NDJSON.
+ExportReport export_to_stdout(const std::filesystem::path& results, const ExportOptions& options);
+
+// Throws what stage_export would for this directory: ExitCode::refused if it holds anything that
+// no export wrote, or ExitCode::locked if another export is writing it. Takes milliseconds.
+void check_export_target(const std::filesystem::path& out);
+
+// A little more than the JSON export of such a grid takes.
+std::int64_t estimated_json_export_bytes(const GridShape& shape);
+
+}  // namespace fitgrid
