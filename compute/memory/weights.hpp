@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "schema/architecture/tensors.hpp"
 #include "schema/records/codes.hpp"
 #include "schema/records/model.hpp"
 #include "schema/records/quant.hpp"
@@ -30,15 +31,5 @@ struct WeightSizes {
 
 // An ingested file of this quant overrides the total, and the parts are scaled to it.
 WeightSizes weight_sizes(const Model& model, const Quant& quant);
-
-struct ParameterCounts {
-  std::int64_t total = 0;              // the text model, with a tied embedding counted once
-  std::int64_t active = 0;             // what one token uses
-  std::int64_t active_in_layers = 0;   // the same, without embeddings and output
-  std::int64_t active_in_experts = 0;  // of that, routed experts
-  std::int64_t vision = 0;
-};
-
-ParameterCounts parameter_counts(const Architecture& architecture);
 
 }  // namespace fitgrid

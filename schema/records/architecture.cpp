@@ -1,16 +1,38 @@
 #include "schema/records/architecture.hpp"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
+
+#include "schema/architecture/limits.hpp"
 
 namespace fitgrid {
 
-void to_json(nlohmann::json& json, const Architecture& architecture) {
-  json = {{"family", architecture.family}, {"layer_count", architecture.layer_count}};
+void add_layer(Architecture& architecture, const LayerGroup& layer) {
+  auto& groups = architecture.groups;
+  const auto index = static_cast<std::size_t>(std::ranges::find(groups, layer) - groups.begin());
+  if (index == group_letters.size()) {
+    throw Error(ExitCode::bad_input, "the model has more than " + std::to_string(index) +
+                                         " kinds of layer, which is more than fitgrid can store");
+  }
+  if (index == groups.size()) {
+    groups.push_back(layer);
+  }
+  architecture.layer_order.push_back(static_cast<std::uint8_t>(index));
+  ++architecture.layer_count;
 }
 
-void from_json(const nlohmann::json& json, Architecture& architecture) {
-  json.at("family").get_to(architecture.family);
-  json.at("layer_count").get_to(architecture.layer_count);
+void mark_basis(Architecture& architecture, ShapeBasis basis, const std::string& reason) {
+  architecture.basis = std::max(architecture.basis, basis);
+  std::optional<std::string>& reasons = architecture.basis_reason;
+  if (!reasons) {
+    reasons = reason;
+  } else if (reasons->find(reason) == std::string::npos) {
+    *reasons += "; " + reason;
+  }
+}
+
+bool has_experts(const Architecture& architecture) {
+  return std::ranges::any_of(architecture.groups,
+                             [](const LayerGroup& group) { return group.experts.has_value(); });
 }
 
 }  // namespace fitgrid

@@ -1,0 +1,32 @@
+#pragma once
+
+// Counts a checkpoint's weights from its safetensors headers.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace fitgrid {
+
+struct CheckpointSize {
+  // Towers and all. A packed word counts as the weights in it; scales and zero points as none.
+  std::int64_t parameters = 0;
+  std::int64_t tensor_bytes = 0;
+  // The part of that which is neither a tower nor a prediction layer.
+  std::int64_t text_bytes = 0;
+};
+
+// From the starts of all of a model's files, each with its whole header. `config` is the model's
+// config.json, which says how its weights are packed. Throws a bad-input Error.
+CheckpointSize read_safetensors(const std::vector<std::string_view>& prefixes,
+                                const nlohmann::json& config);
+
+// Nothing if the directory holds no safetensors file. Errors name the file.
+std::optional<CheckpointSize> read_safetensors_directory(const std::filesystem::path& directory,
+                                                         const nlohmann::json& config);
+
+}  // namespace fitgrid
