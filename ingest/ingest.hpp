@@ -1,0 +1,64 @@
+#pragma once
+
+// Loads outside sources into catalog.db. docs/ingest.md describes every source and field.
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ingest/report.hpp"
+#include "schema/records/catalog.hpp"
+
+namespace SQLite {
+class Database;
+}
+
+namespace fitgrid {
+
+// How to read a source. These are kept with a saved source.
+struct ReadOptions {
+  std::optional<std::string> kind;  // one of source_kinds(); detected when absent
+  std::optional<std::string> slug;  // these two: for a source that holds one record
+  std::optional<std::string> name;
+  std::map<std::string, std::string> column_map;  // a header as spelled, to its field
+  std::optional<std::filesystem::path> config_dir;
+  std::optional<std::string> model;  // these three: what a measurement was made with
+  std::optional<std::string> hardware;
+  std::optional<std::string> quant;
+};
+
+struct IngestOptions {
+  ReadOptions read;
+  bool bundled = false;  // also load the bundled models, hardware and measurements
+  bool strict = false;   // store nothing if anything is rejected
+  bool dry_run = false;  // store nothing, and report what would change
+  bool save = false;     // have every nightly run refresh these sources
+};
+
+std::vector<std::string> source_kinds();
+
+// Adds or updates records by slug, in one transaction. Bad records and unreadable sources are
+// listed in the report, and do not throw. The base data is brought up to date first.
+IngestReport ingest(SQLite::Database& database, const std::vector<std::string>& sources,
+                    const IngestOptions& options);
+
+// The nightly job's ingest. Besides `sources`, it refreshes the saved ones, and the bundled catalog
+// if that was ever loaded; neither brings back a removed record. With no source and an empty
+// catalog it loads the bundled one. A Hub that is down is a warning.
+IngestReport nightly_ingest(SQLite::Database& database, const std::vector<std::string>& sources,
+                            const IngestOptions& options);
+
+// Brings the bundled quants, workloads, modes, calibration and credits up to date, under the user's
+// edits. Writes nothing when they are.
+void ensure_base_data(SQLite::Database& database);
+
+// Replaces the calibration. From then on the bundled one no longer applies.
+void store_calibration(SQLite::Database& database, const std::vector<Coefficient>& coefficients);
+
+// What `ingest --bundled` gives in an empty data directory.
+Catalog bundled_catalog();
+
+}  // namespace fitgrid

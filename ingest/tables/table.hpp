@@ -1,0 +1,85 @@
+#pragma once
+
+// The one reader of users' tables: CSV in any dialect and encoding, JSON and JSON Lines.
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fitgrid {
+
+struct Cell {
+  std::string text;      // as written, in UTF-8; empty for JSON's null
+  bool is_json = false;  // a JSON number, boolean, array or object, and `text` is its JSON
+};
+
+struct TableRow {
+  int line = 0;                      // where it starts in the file
+  std::vector<Cell> cells;           // one for each column
+  std::optional<std::string> fault;  // why the cells cannot be trusted, such as a stray separator
+};
+
+enum class DecimalMark : std::uint8_t { unknown, point, comma };
+
+struct TableColumn {
+  std::string header;  // as spelled
+  std::string unit;    // as the header gives it, in lower case: "mib" for "memory.total [MiB]"
+  DecimalMark mark = DecimalMark::unknown;  // as its cells, or else the other columns, give it away
+};
+
+struct Table {
+  std::string file;
+  int header_line = 0;  // 0 in JSON
+  std::vector<TableColumn> columns;
+  std::vector<TableRow> rows;  // without title rows and blank rows
+};
+
+// A header in the one spelling by which it is matched: "VRAM (GB)" is "vram", and "Context Tokens"
+// is "context_tokens".
+std::string header_key(std::string_view header);
+
+// Says whether a header's key is one that the caller knows, which tells the header row from titles.
+using KnownHeader = std::function<bool(std::string_view key)>;
+
+// Throws a bad-input Error that names the file, the place and the cause.
+Table read_table(std::string_view bytes, const std::string& file, const KnownHeader& is_known);
+
+// The bytes of a file, or of stdin for "-". Throws a bad-input Error, also past the size limit.
+std::string read_input(const std::filesystem::path& path);
+
+// The first column with this key.
+std::optional<std::size_t> find_column(const Table& table, std::string_view key);
+
+// What a number measures, which settles the units that it may carry and the one that comes back.
+enum class Quantity : std::uint8_t {
+  plain,
+  count,   // whole; "7B" is 7e9
+  tokens,  // whole; "128K" is 131072
+  billions,
+  gib,
+  gb_s,
+  tflops,
+  watts,
+  usd,
+  ms,
+  tok_s
+};
+
+// What is wrong with one cell. The caller knows the place.
+class CellError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// These give nothing for an empty cell, "n/a" and the like, and throw CellError for a bad one.
+std::optional<std::string> cell_text(const Cell& cell);
+std::optional<double> cell_number(const Cell& cell, const TableColumn& column, Quantity quantity);
+std::optional<bool> cell_boolean(const Cell& cell);
+
+}  // namespace fitgrid
