@@ -201,6 +201,18 @@ struct StepResult {
   std::int64_t ttft_ms = 0;
 };
 
+inline StepResult step_result(std::int64_t device, std::int64_t quant, int context_tokens,
+                              const Cell& cell) {
+  return {.hardware_id = static_cast<int>(device),
+          .quant_id = static_cast<int>(quant),
+          .context_tokens = context_tokens,
+          .fit = cell.outcome.fit,
+          .score = cell.score,
+          .required_mgib = cell.required_mgib,
+          .decode_centi_tok_s = cell.decode_centi_tok_s,
+          .ttft_ms = cell.ttft_ms};
+}
+
 // One of a pick's improvements. Each starts from the pick, and not from the step before.
 struct Step {
   int pick_index = 0;

@@ -1,0 +1,142 @@
+#include "exporters/page/lists.hpp"
+
+#include <algorithm>
+
+#include "exporters/page/facts.hpp"
+#include "schema/sqlite/record_io.hpp"
+
+namespace fitgrid {
+namespace {
+
+using Ranked = RankedLists::Ranked;
+
+constexpr std::size_t list_length = 5;
+
+std::string ranking_query(std::string_view column) {
+  return fmt::format(
+      "SELECT * FROM rankings WHERE {} = ? AND workload = ? AND mode = ? "
+      "ORDER BY rank_score DESC, decode_tok_s DESC, model, hardware",
+      column);
+}
+
+std::vector<Ranked> read_ranking(SQLite::Statement& query, const std::array<std::string, 3>& key) {
+  query.reset();
+  for (int index = 0; index < std::ssize(key); ++index) {
+    query.bind(index + 1, key[index]);
+  }
+  std::vector<Ranked> ranking;
+  while (query.executeStep()) {
+    ranking.push_back(read_record<Ranked>(query));
+  }
+  return ranking;
+}
+
+// Models and hardware are stored in the order of their slugs.
+template <class Record>
+const Record& sorted_record(const std::vector<Record>& records, const std::string& slug) {
+  return *std::ranges::lower_bound(records, slug, {}, &Record::slug);
+}
+
+Json with_ranking(Json entry, const Ranked& ranked) {
+  entry.update(Json{{"quant", ranked.quant},
+                    {"fit", name_of(ranked.fit)},
+                    {"grade", name_of(ranked.grade)},
+                    {"score", ranked.score},
+                    {"rank_score", ranked.rank_score},
+                    {"decode_tok_s", ranked.decode_tok_s}});
+  return entry;
+}
+
+// All that any page of the device can list. For the reference pages, those are the models that
+// fewer than five larger ones of higher quality precede.
+void keep_listable(std::vector<Ranked>& ranking, const Dimensions& dimensions) {
+  if (dimensions.run.estimator != Estimator::reference) {
+    ranking.resize(std::min(ranking.size(), list_length + 1));
+    ranking.shrink_to_fit();
+    return;
+  }
+  const auto model_of = [&](const Ranked& ranked) -> const GridModel& {
+    return sorted_record(dimensions.models, ranked.model);
+  };
+  std::ranges::stable_sort(ranking, std::greater(),
+                           [&](const Ranked& ranked) { return model_of(ranked).quality; });
+  std::vector<Ranked> kept;
+  for (Ranked& ranked : ranking) {
+    const double size = model_of(ranked).params_b;
+    const auto hides_it = [&](const Ranked& other) { return model_of(other).params_b >= size; };
+    if (std::ranges::count_if(kept, hides_it) < static_cast<std::ptrdiff_t>(list_length)) {
+      kept.push_back(std::move(ranked));
+    }
+  }
+  ranking = std::move(kept);
+}
+
+Json hardware_list(const Dimensions& dimensions, const std::vector<const Ranked*>& ranking) {
+  Json list = Json::array();
+  for (std::size_t place = 0; place < std::min(ranking.size(), list_length); ++place) {
+    const Ranked& ranked = *ranking[place];
+    const GridHardware& device = sorted_record(dimensions.hardware, ranked.hardware);
+    list.push_back(with_ranking({{"hardware", device.slug},
+                                 {"name", device.name},
+                                 {"launch_price_usd", json_or_null(device.total_price_usd())},
+                                 {"tok_s_per_usd", json_or_null(ranked.tok_s_per_usd)},
+                                 {"tok_s_per_watt", json_or_null(ranked.tok_s_per_watt)}},
+                                ranked));
+  }
+  return list;
+}
+
+std::vector<const Ranked*> leaders(std::vector<const Ranked*> ranking,
+                                   std::optional<double> Ranked::* figure) {
+  std::erase_if(ranking,
+                [&](auto* ranked) { return !(ranked->*figure) || !is_on_device(ranked->fit); });
+  std::ranges::stable_sort(ranking, std::greater(),
+                           [&](auto* ranked) { return *(ranked->*figure); });
+  return ranking;
+}
+
+}  // namespace
+
+RankedLists::RankedLists(SQLite::Database& results, const Dimensions& dimensions)
+    : dimensions_(dimensions),
+      by_device_(results, ranking_query("hardware")),
+      by_model_(results, ranking_query("model")) {}
+
+Json RankedLists::more_models(const ResultRow& row, const Mode& mode) {
+  const Key key = {row.hardware.slug, row.workload.slug, mode.slug};
+  const auto [ranking, is_new] = device_lists_.try_emplace(key);
+  if (is_new) {
+    ranking->second = read_ranking(by_device_, key);
+    keep_listable(ranking->second, dimensions_);
+  }
+  const bool larger_only = dimensions_.run.estimator == Estimator::reference;
+  Json list = Json::array();
+  for (const Ranked& ranked : ranking->second) {
+    const GridModel& model = sorted_record(dimensions_.models, ranked.model);
+    const bool listed =
+        larger_only ? model.params_b > row.model.params_b : model.id != row.model.id;
+    if (listed && list.size() < list_length) {
+      list.push_back(with_ranking(
+          {{"model", model.slug}, {"name", model.name}, {"params_b", model.params_b}}, ranked));
+    }
+  }
+  return list;
+}
+
+Json RankedLists::best_hardware(const ResultRow& row, const Mode& mode) {
+  const Key key = {row.model.slug, row.workload.slug, mode.slug};
+  if (key != last_model_) {
+    last_model_list_ = read_ranking(by_model_, key);
+    last_model_ = key;
+  }
+  std::vector<const Ranked*> ranking;
+  ranking.reserve(last_model_list_.size());
+  for (const Ranked& ranked : last_model_list_) {
+    ranking.push_back(&ranked);
+  }
+  return {{"best", hardware_list(dimensions_, ranking)},
+          {"per_dollar", hardware_list(dimensions_, leaders(ranking, &Ranked::tok_s_per_usd))},
+          {"per_watt", hardware_list(dimensions_, leaders(ranking, &Ranked::tok_s_per_watt))}};
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include "exporters/wording/wording.hpp"
+#include "schema/results/result_row.hpp"
+
+namespace fitgrid {
+
+// A page's short lists, read from the `rankings` view.
+class RankedLists {
+ public:
+  RankedLists(SQLite::Database& results, const Dimensions& dimensions);
+
+  // The best other models for the row's device. The reference pages list larger models instead,
+  // by quality.
+  Json more_models(const ResultRow& row, const Mode& mode);
+
+  // {"best": ..., "per_dollar": ..., "per_watt": ...} for the row's model. The last two leave out
+  // what is offloaded, and any device whose price or power is unknown.
+  Json best_hardware(const ResultRow& row, const Mode& mode);
+
+  // A row of the view.
+  struct Ranked {
+    std::string model;
+    std::string hardware;
+    std::string quant;
+    Fit fit = Fit::too_heavy;
+    Grade grade = Grade::f;
+    int score = 0;
+    double rank_score = 0;
+    double decode_tok_s = 0;
+    std::optional<double> tok_s_per_usd;
+    std::optional<double> tok_s_per_watt;
+
+    static void fields(auto& self, auto visit) {
+      visit("model", self.model);
+      visit("hardware", self.hardware);
+      visit("quant", self.quant);
+      visit("fit", self.fit);
+      visit("grade", self.grade);
+      visit("score", self.score);
+      visit("rank_score", self.rank_score);
+      visit("decode_tok_s", self.decode_tok_s);
+      visit("tok_s_per_usd", self.tok_s_per_usd);
+      visit("tok_s_per_watt", self.tok_s_per_watt);
+    }
+  };
+
+ private:
+  using Key = std::array<std::string, 3>;  // a model or a device, the workload, the mode
+
+  const Dimensions& dimensions_;
+  SQLite::Statement by_device_;
+  SQLite::Statement by_model_;
+  std::map<Key, std::vector<Ranked>> device_lists_;
+  Key last_model_;
+  std::vector<Ranked> last_model_list_;
+};
+
+}  // namespace fitgrid

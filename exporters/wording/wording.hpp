@@ -1,0 +1,28 @@
+#pragma once
+
+// Codes into sentences. All the words are in wording.json, which exports carry too.
+
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "schema/system/embedded.hpp"
+
+namespace fitgrid {
+
+using Json = nlohmann::ordered_json;
+
+// The data files of this folder's parent, by their path from there.
+EmbeddedFiles exporter_files();
+
+bool has_wording(std::string_view group, std::string_view code);
+const std::string& wording(std::string_view group, std::string_view code);
+
+// The text with each {name} replaced by that member of `facts`, in one pass, as `shown` puts it.
+std::string worded(std::string_view group, std::string_view code, const Json& facts);
+
+// A value for people, in the unit that ends its name: _gib, _tok_s, _ms, _tokens, _pct or _usd.
+std::string shown(std::string_view name, const Json& value);
+
+}  // namespace fitgrid
