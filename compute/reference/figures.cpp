@@ -96,7 +96,8 @@ std::optional<double> table_score(const ReferenceCase& input, double weights_gb)
                     0.0, 100.0);
 }
 
-void judge_page_limits(const ReferenceDevice& device, const ReferenceFigures& figures, Cell& cell) {
+void judge_page_limits(const ReferenceDevice& device, const ReferenceFigures& figures,
+                       GridCell& cell) {
   Outcome& outcome = cell.outcome;
   if (figures.fit == Fit::too_heavy) {
     outcome.bottleneck = Bottleneck::capacity;
@@ -146,29 +147,29 @@ ReferenceFigures reference_figures(const ReferenceCase& input) {
   return figures;
 }
 
-Cell reference_cell(const ReferenceCase& input, const ReferenceFigures& figures) {
+GridCell reference_cell(const ReferenceCase& input, const ReferenceFigures& figures) {
   const bool fits = runs(figures.fit);
   const std::optional<double>& in_table = figures.quant_table_score;
   const PlacementKind placement =
       figures.load > 1 ? PlacementKind::layers_on_host : PlacementKind::device;
-  Cell cell{.has_speed = true,
-            .has_safe_context = true,
-            .score = static_cast<std::uint8_t>(rounded(figures.score)),
-            .quant_table_score = static_cast<std::uint8_t>(rounded(in_table.value_or(0))),
-            .offload_pct = static_cast<std::uint8_t>(10 * rounded(10 * figures.spill)),
-            .outcome = {.fit = figures.fit,
-                        .grade = fits ? grade_of(figures.score) : Grade::f,
-                        .verdict = page_verdicts.at(static_cast<std::size_t>(figures.fit)),
-                        .capacity = capacity_of(figures.fit),
-                        .placement = fits ? placement : PlacementKind::none,
-                        .quant_table_grade = in_table ? grade_of(*in_table) : Grade::f},
-            .required_mgib = shown_thousandths(figures.required_gb),
-            .runtime_mgib = shown_thousandths(input.runtime.overhead_gb),
-            .host_ram_mgib = shown_thousandths(figures.weights_gb * figures.spill),
-            .decode_centi_tok_s = shown_thousandths(figures.decode_tok_s) / 10,
-            .prefill_deci_tok_s = shown_thousandths(figures.prefill_tok_s) / 100,
-            .ttft_ms = static_cast<std::int64_t>(rounded(figures.ttft_ms)),
-            .safe_context_tokens = static_cast<std::int64_t>(figures.safe_context_tokens)};
+  GridCell cell{.has_speed = true,
+                .has_safe_context = true,
+                .score = static_cast<std::uint8_t>(rounded(figures.score)),
+                .quant_table_score = static_cast<std::uint8_t>(rounded(in_table.value_or(0))),
+                .offload_pct = static_cast<std::uint8_t>(10 * rounded(10 * figures.spill)),
+                .outcome = {.fit = figures.fit,
+                            .grade = fits ? grade_of(figures.score) : Grade::f,
+                            .verdict = page_verdicts.at(static_cast<std::size_t>(figures.fit)),
+                            .capacity = capacity_of(figures.fit),
+                            .placement = fits ? placement : PlacementKind::none,
+                            .quant_table_grade = in_table ? grade_of(*in_table) : Grade::f},
+                .required_mgib = shown_thousandths(figures.required_gb),
+                .runtime_mgib = shown_thousandths(input.runtime.overhead_gb),
+                .host_ram_mgib = shown_thousandths(figures.weights_gb * figures.spill),
+                .decode_centi_tok_s = shown_thousandths(figures.decode_tok_s) / 10,
+                .prefill_deci_tok_s = shown_thousandths(figures.prefill_tok_s) / 100,
+                .ttft_ms = static_cast<std::int64_t>(rounded(figures.ttft_ms)),
+                .safe_context_tokens = static_cast<std::int64_t>(figures.safe_context_tokens)};
   judge_page_limits(input.device, figures, cell);
   return cell;
 }

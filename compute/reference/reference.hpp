@@ -77,7 +77,7 @@ ReferenceCase reference_case(const ReferenceModel& model, const ReferenceDevice&
 ReferenceFigures reference_figures(const ReferenceCase& input);
 
 // The figures as a page shows them, with its grades, labels and limits.
-Cell reference_cell(const ReferenceCase& input, const ReferenceFigures& figures);
+GridCell reference_cell(const ReferenceCase& input, const ReferenceFigures& figures);
 
 // A figure rounded to one decimal as the pages do it, in thousandths.
 std::int64_t shown_thousandths(double value);

@@ -48,7 +48,7 @@ std::string_view unless_it_runs(Fit fit) {
   return runs(fit) ? "" : ".no";
 }
 
-std::string_view context_variant(const Cell& cell) {
+std::string_view context_variant(const GridCell& cell) {
   if (cell.offload_context_tokens > 0) {
     return ".offloaded";
   }
@@ -111,7 +111,7 @@ Json improvements_section(const ModelBlock& block, const ResultRow& row) {
 
 Json upgrades_section(const ModelBlock& block, const ResultRow& row) {
   const GridShape& shape = row.dimensions.shape();
-  const Cell& here = with_quant(block, row, row.pick.quant_id).cell;
+  const GridCell& here = with_quant(block, row, row.pick.quant_id).cell;
   Json upgrades = Json::array();
   for (const Upgrade& upgrade : std::span(row.pick.upgrades).first(row.pick.upgrade_count)) {
     const Pick& pick = block.picks[shape.pick_index(upgrade.hardware_id, row.workload.id)];
@@ -146,7 +146,7 @@ Json upgrades_section(const ModelBlock& block, const ResultRow& row) {
 Json faq_section(const ModelBlock& block, const ResultRow& row, const Json& facts,
                  const ResultRow* coding) {
   const Fit fit = row.cell.outcome.fit;
-  const Cell& recommended = with_quant(block, row, row.pick.quant_id).cell;
+  const GridCell& recommended = with_quant(block, row, row.pick.quant_id).cell;
   Json faq =
       Json::array({faq_entry("can_run", unless_it_runs(fit), facts), faq_entry("memory", "", facts),
                    faq_entry("quant", unless_it_runs(recommended.outcome.fit), facts),

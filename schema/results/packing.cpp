@@ -34,7 +34,7 @@ constexpr std::size_t first_upgrade_column = 6;
 
 }  // namespace
 
-PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const Cell& cell) {
+PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const GridCell& cell) {
   return {id,
           outcome_id,
           cell.score | cell.quant_table_score << 7 | cell.speed_factor_permille << 14,
@@ -52,7 +52,7 @@ PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const Cell& cell)
           or_null(cell.has_bands, cell.max_users)};
 }
 
-Cell unpack_cell(const PackedCell& row, const Outcome& outcome) {
+GridCell unpack_cell(const PackedCell& row, const Outcome& outcome) {
   const auto& [id, outcome_id, scores, required, runtime, host_ram, decode, prefill, ttft,
                safe_context, bands, offload, max_users] = row;
   return {.has_speed = decode != packed_null,

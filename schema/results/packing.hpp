@@ -23,8 +23,8 @@ inline constexpr std::size_t outcome_id_column = 1;
 inline constexpr int lowest_band_pct = 1;
 inline constexpr int highest_band_pct = 355;
 
-PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const Cell& cell);
-Cell unpack_cell(const PackedCell& row, const Outcome& outcome);
+PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const GridCell& cell);
+GridCell unpack_cell(const PackedCell& row, const Outcome& outcome);
 
 PackedPick pack_pick(std::int64_t id, const Pick& pick);
 Pick unpack_pick(const PackedPick& row);

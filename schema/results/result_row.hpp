@@ -39,7 +39,7 @@ struct ResultRow {
   const GridWorkload& workload;
   const GridQuant& quant;
   const Pick& pick;
-  const Cell& cell;
+  const GridCell& cell;
   const Need& need;
   const Budget& budget;
 

@@ -121,7 +121,7 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
   id = block.model_id * shape.cells_per_model();
   const Outcome* previous = nullptr;
   std::int64_t outcome_number = 0;
-  for (const Cell& cell : block.cells) {
+  for (const GridCell& cell : block.cells) {
     if (previous == nullptr || *previous != cell.outcome) {
       outcome_number = packed.outcomes.number(cell.outcome);
     }

@@ -143,7 +143,7 @@ struct Bands {
 };
 
 // One model on one device, for one workload, in one quant.
-struct Cell {
+struct GridCell {
   // Which figures a cell has. Flags, because std::optional would double the sweep's working set.
   bool has_speed = false;
   bool has_bands = false;  // and with them the score's factors, the layers and the users
@@ -167,7 +167,7 @@ struct Cell {
   std::uint16_t host_layers = 0;
   std::uint16_t cpu_moe_layers = 0;
 
-  bool operator==(const Cell&) const = default;
+  bool operator==(const GridCell&) const = default;
 };
 
 struct Upgrade {
@@ -202,7 +202,7 @@ struct StepResult {
 };
 
 inline StepResult step_result(std::int64_t device, std::int64_t quant, int context_tokens,
-                              const Cell& cell) {
+                              const GridCell& cell) {
   return {.hardware_id = static_cast<int>(device),
           .quant_id = static_cast<int>(quant),
           .context_tokens = context_tokens,
@@ -225,7 +225,7 @@ struct Step {
 struct ModelBlock {
   std::int64_t model_id = 0;
   std::vector<Need> needs;
-  std::vector<Cell> cells;
+  std::vector<GridCell> cells;
   std::vector<Pick> picks;
   std::vector<Step> steps;  // by pick, then position
 };

@@ -2,6 +2,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
   -Wno-missing-field-initializers
   # Fused multiply-add would make results differ between processors.
   -ffp-contract=off)
+# Clang 19 blames the caller of libstdc++ 12's stable_sort for a deprecated call inside it.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(FITGRID_WERROR)
   add_compile_options(-Werror)
 endif()
