@@ -32,4 +32,8 @@ struct WeightSizes {
 // An ingested file of this quant overrides the total, and the parts are scaled to it.
 WeightSizes weight_sizes(const Model& model, const Quant& quant);
 
+// Under another runtime than the quant's own. It matters to the formats that exist both as GGUF
+// and as safetensors: beside MXFP4 experts, llama.cpp has 8-bit weights where vLLM has 16.
+WeightSizes weight_sizes(const Model& model, const Quant& quant, Runtime runtime);
+
 }  // namespace fitgrid

@@ -11,14 +11,17 @@ Matrices latent_matrices(const Attention& attention, std::int64_t hidden) {
   const Latent& latent = *attention.latent;
   const std::int64_t heads = attention.heads;
   const std::int64_t queries = heads * attention.head_dim;
-  Matrices matrices = {{hidden, attention.key_width()},
-                       {attention.head_dim - latent.rope_dim, heads * latent.kv_rank},
-                       {latent.kv_rank, heads * attention.value_dim},
-                       {heads * attention.value_dim, hidden, MatrixRole::attention_output}};
+  Matrices matrices = {
+      {hidden, attention.key_width()},
+      {attention.head_dim - latent.rope_dim, heads * latent.kv_rank, MatrixRole::per_head},
+      {latent.kv_rank, heads * attention.value_dim, MatrixRole::per_head},
+      {heads * attention.value_dim, hidden, MatrixRole::attention_output}};
   if (latent.query_rank > 0) {
     matrices.push_back({hidden, latent.query_rank});
+    matrices.push_back({latent.query_rank, queries});
+  } else {
+    matrices.push_back({hidden, queries, MatrixRole::query});
   }
-  matrices.push_back({latent.query_rank > 0 ? latent.query_rank : hidden, queries});
   return matrices;
 }
 
@@ -27,7 +30,7 @@ Matrices attention_matrices(const Attention& attention, std::int64_t hidden) {
     return latent_matrices(attention, hidden);
   }
   const std::int64_t heads = attention.heads;
-  const Matrix query{hidden, heads * attention.head_dim};
+  const Matrix query{hidden, heads * attention.head_dim, MatrixRole::query};
   const Matrix key{hidden, attention.key_width(), MatrixRole::key};
   const Matrix value{hidden, attention.value_width(), MatrixRole::value};
   const Matrix output{heads * attention.value_dim, hidden, MatrixRole::attention_output};
@@ -37,7 +40,7 @@ Matrices attention_matrices(const Attention& attention, std::int64_t hidden) {
     case Projections::fused:
       return {{hidden, query.outputs + key.outputs + value.outputs, MatrixRole::value}, output};
     case Projections::gated_query:
-      return {{hidden, 2 * query.outputs}, key, value, output};
+      return {{hidden, 2 * query.outputs, MatrixRole::query}, key, value, output};
     case Projections::keys_as_values:
       return {query, key, output};
     case Projections::listed:
@@ -71,7 +74,8 @@ Matrices recurrent_matrices(const Recurrent& recurrent, std::int64_t hidden) {
 }
 
 Matrices ffn_matrices(std::int64_t width, bool gated, std::int64_t hidden) {
-  return {{hidden, gated ? 2 * width : width}, {width, hidden, MatrixRole::ffn_down}};
+  return {{hidden, gated ? 2 * width : width, MatrixRole::ffn_up},
+          {width, hidden, MatrixRole::ffn_down}};
 }
 
 void append(std::vector<Tensor>& tensors, const Matrices& matrices) {

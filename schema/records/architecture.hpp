@@ -25,16 +25,19 @@ enum class MatrixRole : std::uint8_t {
   plain,
   embedding,  // only looked up
   output,
+  query,
   key,
-  value,  // also query, key and value fused
+  value,     // also query, key and value fused
+  per_head,  // a stack of one matrix a head
   attention_output,
+  ffn_up,  // with the gate
   ffn_down,
   router,       // 32 bits in a GGUF, 16 elsewhere
   unquantized,  // 16 bits in every quant
 };
 constexpr auto enum_names(MatrixRole /*tag*/) {
-  return name_list("plain", "embedding", "output", "key", "value", "attention_output", "ffn_down",
-                   "router", "unquantized");
+  return name_list("plain", "embedding", "output", "query", "key", "value", "per_head",
+                   "attention_output", "ffn_up", "ffn_down", "router", "unquantized");
 }
 
 struct Matrix {

@@ -1,0 +1,122 @@
+#include "compute/memory/cache.hpp"
+
+#include "schema/architecture/ggml_types.hpp"
+
+namespace fitgrid {
+namespace {
+
+// Recurrent state and the graph's activations are F32.
+constexpr std::int64_t activation_bytes = 4;
+
+GgmlType storage_of(KvType type) {
+  switch (type) {
+    case KvType::q8_0:
+      return GgmlType::q8_0;
+    case KvType::q4_0:
+      return GgmlType::q4_0;
+    case KvType::f16:
+      break;
+  }
+  return GgmlType::f16;
+}
+
+// The most that any layer has of each.
+struct Widest {
+  std::int64_t heads = 0;
+  std::int64_t queries = 0;
+  std::int64_t values = 0;
+  std::int64_t ffn = 0;
+};
+
+Widest widest_of(const Architecture& architecture) {
+  Widest widest;
+  const auto widen = [](std::int64_t& most, std::int64_t width) { most = std::max(most, width); };
+  for (const LayerGroup& group : architecture.groups) {
+    if (const auto& attention = group.attention) {
+      widen(widest.heads, attention->heads);
+      widen(widest.queries, std::int64_t{attention->heads} * attention->head_dim);
+      widen(widest.values, attention->value_width());
+    }
+    if (group.ffn) {
+      widen(widest.ffn, group.ffn->width);
+    }
+    if (group.experts) {
+      widen(widest.ffn, std::int64_t{group.experts->width} * group.experts->active);
+    }
+  }
+  return widest;
+}
+
+// Without flash attention V is stored transposed: unquantized, and as wide as the widest layer's.
+std::int64_t cell_bytes(const Attention& attention, const CacheSettings& settings,
+                        const Widest& widest) {
+  const GgmlType type = storage_of(settings.kv_type);
+  const std::int64_t keys = row_bytes(type, attention.key_width());
+  if (attention.latent) {
+    return keys;
+  }
+  return keys + (settings.flash_attention ? row_bytes(type, attention.value_width())
+                                          : row_bytes(GgmlType::f16, widest.values));
+}
+
+// A multiply and an add for each value of each head's key and value.
+std::int64_t flops_per_token(const Attention& attention) {
+  const int values = attention.latent ? attention.key_width() + attention.latent->kv_rank
+                                      : attention.head_dim + attention.value_dim;
+  return std::int64_t{2} * attention.heads * values;
+}
+
+void add_attention(CacheProfile& profile, const Attention& attention, std::int64_t bytes) {
+  if (attention.kv_source == KvSource::image) {
+    return;
+  }
+  const auto add = [&](TokenCost& cost, int tokens_per_cell) {
+    if (attention.kv_source == KvSource::own) {
+      cost.stored_bytes += bytes / tokens_per_cell;
+    }
+    cost.read_bytes += bytes / tokens_per_cell;
+    cost.flops += flops_per_token(attention) / tokens_per_cell;
+  };
+  if (attention.window_tokens > 0) {
+    add(profile.windowed, 1);
+    profile.window_tokens = std::max<std::int64_t>(profile.window_tokens, attention.window_tokens);
+  }
+  if (attention.window_tokens == 0 || attention.compression > 0) {
+    add(profile.full, std::max(1, attention.compression));
+  }
+}
+
+// A fit to the buffers that llama.cpp reserves; docs/method.md has the formulas and their error.
+std::array<ComputeStep, 3> compute_steps(const Architecture& architecture,
+                                         const CacheSettings& settings, const Widest& widest) {
+  const std::int64_t batch = settings.micro_batch_tokens;
+  const std::int64_t column = activation_bytes * batch;  // one value for each token of the batch
+  const std::int64_t hidden = architecture.hidden_size;
+  const std::int64_t half_mask = widest.heads > 0 ? column / 2 : 0;
+  const ComputeStep logits{column * (architecture.vocabulary + 2 * hidden), 0};
+  const ComputeStep ffn{column * (3 * widest.ffn + 4 * hidden), half_mask};
+  const ComputeStep mask{column * 2 * hidden, 3 * half_mask};
+  const ComputeStep scores{column * (2 * hidden + 2 * widest.queries),
+                           column * widest.heads + 2 * half_mask};
+  return {logits, ffn, settings.flash_attention ? mask : scores};
+}
+
+}  // namespace
+
+CacheProfile cache_profile(const Architecture& architecture, const CacheSettings& settings) {
+  const Widest widest = widest_of(architecture);
+  CacheProfile profile{.steps = compute_steps(architecture, settings, widest)};
+  for (int index = 0; index < architecture.layer_count; ++index) {
+    const LayerGroup& layer = architecture.layer(index);
+    if (layer.attention) {
+      add_attention(profile, *layer.attention, cell_bytes(*layer.attention, settings, widest));
+    }
+    if (layer.recurrent) {
+      profile.recurrent_bytes += layer.recurrent->state_values() * activation_bytes;
+    }
+  }
+  profile.window_cells = cache_cells(profile.window_tokens + settings.micro_batch_tokens);
+  return profile;
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,139 @@
+#include "compute/memory/weights.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/memory/mixes.hpp"
+
+namespace fitgrid {
+namespace {
+
+constexpr int half_float_bytes = 2;
+constexpr int float_bytes = 4;
+
+bool is_mxfp4(const Quant& quant) {
+  return quant.mix == mxfp4_mix;
+}
+
+// Adds up a model, given the bytes of one copy of each tensor and of one unquantized weight.
+template <class SizeOf>
+WeightSizes add_up(const Architecture& architecture, int vector_weight_bytes, SizeOf size_of) {
+  std::vector<std::vector<Tensor>> group_tensors;
+  group_tensors.reserve(architecture.groups.size());
+  for (const LayerGroup& group : architecture.groups) {
+    group_tensors.push_back(layer_tensors(group, architecture.hidden_size));
+  }
+  WeightSizes sizes;
+  for (int index = 0; index < architecture.layer_count; ++index) {
+    const LayerGroup& group = architecture.layer(index);
+    LayerBytes layer{.dense_bytes = group.vector_weights * vector_weight_bytes};
+    for (const Tensor& tensor : group_tensors[architecture.layer_order[index]]) {
+      const std::int64_t bytes = size_of(tensor, index);
+      if (tensor.is_routed) {
+        layer.expert_bytes += bytes * tensor.copies;
+        layer.active_expert_bytes += bytes * group.experts->active;
+      } else {
+        layer.dense_bytes += bytes;
+      }
+    }
+    sizes.layers.push_back(layer);
+  }
+  sizes.output_bytes = architecture.vector_weights * vector_weight_bytes;
+  for (const Tensor& tensor : outer_tensors(architecture)) {
+    (tensor.matrix.role == MatrixRole::embedding ? sizes.embedding_bytes : sizes.output_bytes) +=
+        size_of(tensor, 0);
+  }
+  return sizes;
+}
+
+WeightSizes gguf_sizes(const Architecture& architecture, const Mix& mix) {
+  TypeChooser chooser(mix, architecture);
+  WeightSizes sizes = add_up(architecture, float_bytes, [&](const Tensor& tensor, int layer) {
+    const Matrix& matrix = tensor.matrix;
+    return row_bytes(chooser.next(matrix, tensor.is_routed, layer), matrix.inputs) * matrix.outputs;
+  });
+  sizes.output_bytes += std::int64_t{architecture.rotary_values} * float_bytes;
+  return sizes;
+}
+
+// Formats with one width for all that they quantize.
+WeightSizes uniform_sizes(const Architecture& architecture, const Quant& quant) {
+  const bool only_experts = is_mxfp4(quant) && has_experts(architecture);
+  const bool embeddings_too =
+      quant.runtime == Runtime::mlx || (is_llama_cpp_family(quant.runtime) && !is_mxfp4(quant));
+  return add_up(architecture, half_float_bytes, [&](const Tensor& tensor, int /*layer*/) {
+    const auto& [inputs, outputs, role] = tensor.matrix;
+    if (tensor.is_routed && architecture.mxfp4_experts) {
+      return row_bytes(GgmlType::mxfp4, inputs) * outputs;
+    }
+    const bool is_table = role == MatrixRole::embedding || role == MatrixRole::output;
+    if (role == MatrixRole::router || role == MatrixRole::unquantized ||
+        (is_table && !embeddings_too) || (only_experts && !tensor.is_routed)) {
+      return inputs * outputs * half_float_bytes;
+    }
+    return static_cast<std::int64_t>(
+        std::ceil(static_cast<double>(inputs * outputs) * quant.bits_per_weight / 8));
+  });
+}
+
+std::int64_t sum_of_parts(const WeightSizes& sizes) {
+  std::int64_t bytes = sizes.embedding_bytes + sizes.output_bytes;
+  for (const LayerBytes& layer : sizes.layers) {
+    bytes += layer.dense_bytes + layer.expert_bytes;
+  }
+  return bytes;
+}
+
+void scale_parts(WeightSizes& sizes, double factor, bool experts_too) {
+  const auto scale = [factor](std::int64_t& bytes) {
+    bytes = static_cast<std::int64_t>(static_cast<double>(bytes) * factor);
+  };
+  scale(sizes.embedding_bytes);
+  scale(sizes.output_bytes);
+  for (LayerBytes& layer : sizes.layers) {
+    scale(layer.dense_bytes);
+    if (experts_too) {
+      scale(layer.expert_bytes);
+      scale(layer.active_expert_bytes);
+    }
+  }
+}
+
+void scale_to_file(WeightSizes& sizes, std::int64_t file_bytes) {
+  scale_parts(sizes, static_cast<double>(file_bytes) / static_cast<double>(sum_of_parts(sizes)),
+              true);
+  sizes.output_bytes += file_bytes - sum_of_parts(sizes);
+  sizes.basis = WeightsBasis::file;
+}
+
+}  // namespace
+
+WeightSizes weight_sizes(const Model& model, const Quant& quant, Runtime runtime) {
+  const Architecture& architecture = model.architecture;
+  const Mix* mix = quant.mix ? find_mix(*quant.mix) : nullptr;
+  const bool is_gguf =
+      mix != nullptr && (is_llama_cpp_family(runtime) || !is_also_safetensors(*mix));
+  WeightSizes sizes = is_gguf ? gguf_sizes(architecture, *mix) : uniform_sizes(architecture, quant);
+  sizes.vision_bytes = architecture.vision_parameters * half_float_bytes;
+  sizes.has_mxfp4_experts = architecture.mxfp4_experts;
+  if (is_gguf && quant.mix_ratio) {
+    scale_parts(sizes, *quant.mix_ratio, !architecture.mxfp4_experts);
+  }
+  const bool has_known_rules = is_gguf ? !quant.mix_ratio : quant.bits_per_weight == 16;
+  if (!has_known_rules || architecture.basis != ShapeBasis::exact) {
+    sizes.basis = WeightsBasis::approximate;
+  }
+  const auto file = std::ranges::find(model.files, quant.slug, &ModelFile::quant);
+  const bool is_other_container = is_mxfp4(quant) && !is_gguf;
+  if (file != model.files.end() && !is_other_container) {
+    scale_to_file(sizes, file->weights_bytes);
+  }
+  sizes.total_bytes = sum_of_parts(sizes);
+  return sizes;
+}
+
+WeightSizes weight_sizes(const Model& model, const Quant& quant) {
+  return weight_sizes(model, quant, quant.runtime);
+}
+
+}  // namespace fitgrid
