@@ -1,0 +1,87 @@
+#pragma once
+
+// The calibrated estimator. What does not vary from cell to cell is worked out first, in stages;
+// `estimate_cell` then allocates nothing. The sweep, `estimate` and `explain` all end in it.
+
+#include <optional>
+
+#include "compute/placement/footprint.hpp"
+#include "compute/speed/serving.hpp"
+#include "schema/records/catalog.hpp"
+#include "schema/results/rows.hpp"
+
+namespace fitgrid {
+
+// One model in one quant.
+struct QuantizedModel {
+  const Model& model;
+  const Quant& quant;
+  WeightSizes weights;
+  WeightFootprint footprint;
+  double quant_factor = 1;
+  double speed_credit = 1;
+  bool is_heavily_quantized = false;
+};
+
+QuantizedModel quantized_model(const Model& model, const Quant& quant);
+
+// Departures from what the nightly grid assumes.
+struct WhatIf {
+  std::optional<int> context_tokens;
+  CacheSettings cache;
+};
+
+// That model at one workload, on any device.
+struct Demand {
+  const QuantizedModel& quantized;
+  const Workload& workload;
+  CacheProfile profile;
+  int context_tokens = 0;
+  bool context_cut = false;
+  ContextFootprint context;
+  Request request;
+  ModelWork work;
+  double quality = 0;
+  double context_factor = 1;
+  double best_score = 0;  // on ideal hardware
+  double credit_per_tok_s = 0;
+  double wait_ratio_per_ms = 0;
+  CodeSet<Limit> limits;
+};
+
+Demand demand_of(const QuantizedModel& quantized, const Workload& workload, double quality,
+                 const WhatIf& what_if = {});
+
+// One device running one quant.
+struct Offer {
+  Runtime runtime = Runtime::llama_cpp;
+  std::optional<Unsupported> unsupported;
+  UsableMemory memory;
+  DeviceRates rates;
+  bool shares_memory = false;
+  bool has_slow_pcie = false;
+  CodeSet<Limit> limits;
+};
+
+Offer offer_of(const SpeedModel& speed_model, const Hardware& hardware, const Quant& quant,
+               const RunSettings& settings);
+
+// The longest contexts of a model on a device. They take a search and are the same for every
+// workload, so the caller keeps this between them.
+struct ContextRoom {
+  std::optional<int> on_device_tokens;
+  std::optional<int> offloaded_tokens;
+};
+
+GridCell estimate_cell(const Demand& demand, const Offer& offer, ContextRoom& room);
+
+// The same without the longest contexts, for weighing a change.
+GridCell estimate_fit_and_speed(const Demand& demand, const Offer& offer);
+
+Placement placement_of(const GridCell& cell);
+
+// The rows that results.db keeps of the two stages.
+Need need_row(const Demand& demand, Runtime runtime);
+Budget budget_row(const Offer& offer);
+
+}  // namespace fitgrid

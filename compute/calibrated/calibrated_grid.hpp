@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/sweep/grid_estimator.hpp"
+
+namespace fitgrid {
+
+std::unique_ptr<GridEstimator> calibrated_grid(const Catalog& catalog);
+
+}  // namespace fitgrid

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "schema/records/hardware.hpp"
+#include "schema/records/runtime.hpp"
+
+namespace fitgrid {
+
+// Fits are decided in whole thousandths of a GiB ("mgib"), needs rounded up and offers down, so the
+// stored figures add up exactly and never contradict the fit.
+constexpr std::int64_t mgib_holding(std::int64_t bytes) {
+  constexpr int eighth_gib_bits = 27;
+  constexpr std::int64_t rest_mask = (std::int64_t{1} << eighth_gib_bits) - 1;
+  return (bytes >> eighth_gib_bits) * 125 +
+         (((bytes & rest_mask) * 125 + rest_mask) >> eighth_gib_bits);
+}
+
+// What a device or rig offers to a runtime. docs/method.md gives the sources.
+struct UsableMemory {
+  std::int64_t available_mgib = 0;        // of all its GPUs
+  std::int64_t overhead_mgib = 0;         // the runtime's own need, on all its GPUs
+  std::optional<std::int64_t> host_mgib;  // none: nowhere to offload to
+  bool embedding_on_host = false;
+  int gpu_count = 1;
+  std::string_view rule;  // how `available_mgib` follows from one device's memory
+};
+
+UsableMemory usable_memory(const Hardware& hardware, Runtime runtime);
+
+}  // namespace fitgrid

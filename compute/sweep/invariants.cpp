@@ -1,0 +1,81 @@
+#include "compute/sweep/invariants.hpp"
+
+#include <fmt/format.h>
+
+#include "compute/grading/grade.hpp"
+#include "schema/results/result_row.hpp"
+
+namespace fitgrid {
+namespace {
+
+const char* shared_contradiction(const ResultRow& row) {
+  const GridCell& cell = row.cell;
+  if (runs(cell.outcome.fit) == (cell.outcome.grade == Grade::f)) {
+    return "it runs with grade F, or has a grade without running";
+  }
+  if (cell.score > 100 || cell.required_mgib <= 0) {
+    return "its score or its memory is out of range";
+  }
+  if (cell.has_speed && (cell.decode_centi_tok_s <= 0 || cell.ttft_ms < 0)) {
+    return "its speed is not a positive number";
+  }
+  return nullptr;
+}
+
+const char* memory_contradiction(const ResultRow& row) {
+  const GridCell& cell = row.cell;
+  const Fit fit = cell.outcome.fit;
+  if (row.weights_mgib() + row.need.kv_cache_mgib + cell.runtime_mgib != cell.required_mgib) {
+    return "its parts do not add up to the memory required";
+  }
+  if (fit != Fit::unsupported && is_on_device(fit) != (row.headroom_mgib() >= 0)) {
+    return "its fit disagrees with its headroom";
+  }
+  if (runs(fit) && (cell.host_ram_mgib < -row.headroom_mgib() ||
+                    cell.host_ram_mgib > row.budget.host_mgib.value_or(0))) {
+    return "its offload does not cover the shortfall, or exceeds the host's RAM";
+  }
+  if (cell.has_safe_context &&
+      (cell.safe_context_tokens > row.model.context_limit.value_or(0) ||
+       is_on_device(fit) != (cell.safe_context_tokens >= row.need.context_tokens))) {
+    return "its safe context disagrees with the model's limit or with its fit";
+  }
+  return nullptr;
+}
+
+const char* calibrated_contradiction(const ResultRow& row) {
+  const GridCell& cell = row.cell;
+  if (runs(cell.outcome.fit) != cell.has_speed) {
+    return "it runs without a speed, or has a speed without running";
+  }
+  if (cell.has_speed && cell.outcome.grade != grade_of(cell.score)) {
+    return "its grade disagrees with its score";
+  }
+  return memory_contradiction(row);
+}
+
+}  // namespace
+
+std::optional<std::string> find_contradiction(const Dimensions& dimensions,
+                                              const ModelBlock& block) {
+  const GridShape& shape = dimensions.shape();
+  const bool is_calibrated = dimensions.run.estimator == Estimator::calibrated;
+  for (std::int64_t device = 0; device < shape.hardware; ++device) {
+    for (std::int64_t workload = 0; workload < shape.workloads; ++workload) {
+      for (std::int64_t quant = 0; quant < shape.quants; ++quant) {
+        const ResultRow row = result_row(dimensions, block, device, workload, quant);
+        const char* problem = shared_contradiction(row);
+        if (problem == nullptr && is_calibrated) {
+          problem = calibrated_contradiction(row);
+        }
+        if (problem != nullptr) {
+          return fmt::format("{} in {} on {} for {}: {}", row.model.slug, row.quant.slug,
+                             row.hardware.slug, row.workload.slug, problem);
+        }
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace fitgrid

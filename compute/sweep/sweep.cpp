@@ -1,0 +1,105 @@
+#include "compute/sweep/sweep.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "compute/sweep/invariants.hpp"
+#include "schema/results/results_writer.hpp"
+#include "schema/system/stop_signal.hpp"
+
+namespace fitgrid {
+namespace {
+
+// More blocks in flight keep the writer fed through a slow model; each costs a few megabytes.
+constexpr std::int64_t blocks_per_thread = 2;
+// Bounds memory at about 150 MB, however many cores and devices there are.
+constexpr std::int64_t most_cells_in_flight = 700'000;
+
+struct Parcel {
+  std::int64_t model_id = 0;
+  PackedBlock packed;
+  SweepReport report;
+};
+
+SweepReport report_on(const Dimensions& dimensions, const ModelBlock& block) {
+  SweepReport report{.results = std::ssize(block.cells),
+                     .contradiction = find_contradiction(dimensions, block)};
+  for (const GridCell& cell : block.cells) {
+    ++report.results_by_fit[static_cast<std::size_t>(cell.outcome.fit)];
+  }
+  return report;
+}
+
+void add_to(SweepReport& total, const SweepReport& part) {
+  total.results += part.results;
+  std::ranges::transform(total.results_by_fit, part.results_by_fit, total.results_by_fit.begin(),
+                         std::plus());
+  if (!total.contradiction) {
+    total.contradiction = part.contradiction;
+  }
+}
+
+}  // namespace
+
+SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
+                  const SweepOptions& options) {
+  const Dimensions& dimensions = estimator.dimensions();
+  const GridShape& shape = dimensions.shape();
+  const std::int64_t most_blocks = std::max<std::int64_t>(
+      2, most_cells_in_flight / std::max<std::int64_t>(1, shape.cells_per_model()));
+  const int wanted = options.threads > 0 ? options.threads : tbb::info::default_concurrency();
+  const int threads = static_cast<int>(std::min<std::int64_t>(wanted, most_blocks));
+  const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
+
+  // A model's parcel is free again once the model that many places before it has been written.
+  std::vector<Parcel> parcels(std::min(blocks_per_thread * threads, most_blocks));
+  tbb::enumerable_thread_specific<ModelBlock> blocks;
+  std::int64_t next_model = 0;
+  SweepReport total;
+
+  const auto take_model = [&](tbb::flow_control& flow) -> Parcel* {
+    if (next_model == shape.models) {
+      flow.stop();
+      return nullptr;
+    }
+    Parcel& parcel = parcels[next_model % parcels.size()];
+    parcel.model_id = next_model++;
+    return &parcel;
+  };
+  const auto estimate_model = [&](Parcel* parcel) {
+    throw_if_stopped();
+    ModelBlock& block = blocks.local();
+    estimator.estimate_cells(parcel->model_id, block);
+    estimator.advise(block);
+    parcel->report = report_on(dimensions, block);
+    if (writer != nullptr) {
+      pack_block(shape, block, parcel->packed);
+    }
+    return parcel;
+  };
+  const auto write_model = [&](Parcel* parcel) {
+    if (writer != nullptr) {
+      writer->append(parcel->packed);
+    }
+    add_to(total, parcel->report);
+    if (options.on_progress) {
+      options.on_progress(total.results);
+    }
+  };
+  tbb::task_arena(threads).execute([&] {
+    tbb::parallel_pipeline(
+        parcels.size(),
+        tbb::make_filter<void, Parcel*>(tbb::filter_mode::serial_in_order, take_model) &
+            tbb::make_filter<Parcel*, Parcel*>(tbb::filter_mode::parallel, estimate_model) &
+            tbb::make_filter<Parcel*, void>(tbb::filter_mode::serial_in_order, write_model));
+  });
+  return total;
+}
+
+}  // namespace fitgrid

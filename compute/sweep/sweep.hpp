@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "compute/sweep/grid_estimator.hpp"
+
+namespace fitgrid {
+
+class ResultsWriter;
+
+struct SweepOptions {
+  int threads = 0;  // 0: one for each core
+  // Called in order, by one thread at a time, with the number of results done.
+  std::function<void(std::int64_t)> on_progress;
+};
+
+struct SweepReport {
+  std::int64_t results = 0;
+  std::array<std::int64_t, names_of<Fit>.size()> results_by_fit{};
+  std::optional<std::string> contradiction;  // the first one found
+};
+
+// Workers estimate a model each, and one writer appends their blocks in order, so the file is the
+// same for any number of threads. With no writer, the results are only counted and checked.
+SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
+                  const SweepOptions& options);
+
+}  // namespace fitgrid
