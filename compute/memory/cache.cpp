@@ -36,6 +36,10 @@ Widest widest_of(const Architecture& architecture) {
       widen(widest.heads, attention->heads);
       widen(widest.queries, std::int64_t{attention->heads} * attention->head_dim);
       widen(widest.values, attention->value_width());
+      // MLA holds three such arrays at once, as an FFN does.
+      if (attention->latent) {
+        widen(widest.ffn, std::int64_t{attention->heads} * attention->latent->kv_rank);
+      }
     }
     if (group.ffn) {
       widen(widest.ffn, group.ffn->width);
