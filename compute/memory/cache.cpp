@@ -25,8 +25,12 @@ struct Widest {
   std::int64_t heads = 0;
   std::int64_t queries = 0;
   std::int64_t values = 0;
-  std::int64_t ffn = 0;
+  std::int64_t ffn = 0;  // its inner arrays together
 };
+
+std::int64_t ffn_arrays(bool gated) {
+  return gated ? 3 : 2;
+}
 
 Widest widest_of(const Architecture& architecture) {
   Widest widest;
@@ -36,16 +40,17 @@ Widest widest_of(const Architecture& architecture) {
       widen(widest.heads, attention->heads);
       widen(widest.queries, std::int64_t{attention->heads} * attention->head_dim);
       widen(widest.values, attention->value_width());
-      // MLA holds three such arrays at once, as an FFN does.
+      // MLA holds three such arrays at once, as a gated FFN does.
       if (attention->latent) {
-        widen(widest.ffn, std::int64_t{attention->heads} * attention->latent->kv_rank);
+        widen(widest.ffn, ffn_arrays(true) * attention->heads * attention->latent->kv_rank);
       }
     }
     if (group.ffn) {
-      widen(widest.ffn, group.ffn->width);
+      widen(widest.ffn, ffn_arrays(group.ffn->gated) * group.ffn->width);
     }
     if (group.experts) {
-      widen(widest.ffn, std::int64_t{group.experts->width} * group.experts->active);
+      widen(widest.ffn,
+            ffn_arrays(group.experts->gated) * group.experts->width * group.experts->active);
     }
   }
   return widest;
@@ -98,7 +103,7 @@ std::array<ComputeStep, 3> compute_steps(const Architecture& architecture,
   const std::int64_t hidden = architecture.hidden_size;
   const std::int64_t half_mask = widest.heads > 0 ? column / 2 : 0;
   const ComputeStep logits{column * (architecture.vocabulary + 2 * hidden), 0};
-  const ComputeStep ffn{column * (3 * widest.ffn + 4 * hidden), half_mask};
+  const ComputeStep ffn{column * (widest.ffn + 4 * hidden), half_mask};
   const ComputeStep mask{column * 2 * hidden, 3 * half_mask};
   const ComputeStep scores{column * (2 * hidden + 2 * widest.queries),
                            column * widest.heads + 2 * half_mask};

@@ -126,12 +126,12 @@ void choose_heads(Draft& draft, const LikeModel& like) {
                                       : std::min(like.head_dim, hidden));
   const double queries = 1.0 * hidden * like.heads * like.head_dim / like.hidden_size;
   const int heads = whole(queries / draft["head_dim"], 1, max_heads / 2);
-  const int kv_heads = draft.stated().count_or(
-      "num_key_value_heads", like.heads == like.kv_heads ? heads : std::min(like.kv_heads, heads));
+  const int kv_heads =
+      draft.stated().count_or("num_key_value_heads", std::min(like.kv_heads, heads));
   draft.choose("num_attention_heads", whole(1.0 * heads / kv_heads, 1, max_heads) * kv_heads);
   // Stated heads are shared out among the nearest count that divides them.
   const int chosen = draft["num_attention_heads"];
-  int divisor = like.heads == like.kv_heads ? chosen : std::min(kv_heads, chosen);
+  int divisor = std::min(kv_heads, chosen);
   while (chosen % divisor != 0) {
     ++divisor;
   }

@@ -15,10 +15,12 @@ namespace {
 // Enough to outvote an odd design, and few enough to stay in one class of size.
 constexpr std::size_t neighbours = 7;
 
+// Models have shared their KV heads since 2023, and one of unknown shape is most likely new.
 bool has_plain_attention(const Architecture& architecture) {
   return std::ranges::all_of(architecture.groups, [](const LayerGroup& group) {
     return group.attention && !group.attention->latent && group.attention->window_tokens == 0 &&
-           group.attention->kv_source == KvSource::own && !group.recurrent;
+           group.attention->kv_source == KvSource::own && !group.recurrent &&
+           group.attention->kv_heads < group.attention->heads;
   });
 }
 

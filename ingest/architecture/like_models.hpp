@@ -2,7 +2,7 @@
 
 namespace fitgrid {
 
-// The shape of a bundled model whose layers all attend to the whole context.
+// The shape of a bundled model whose layers all have grouped attention over the whole context.
 struct LikeModel {
   double parameters = 0;
   double active_parameters = 0;

@@ -117,6 +117,8 @@ constexpr auto known_families() {
 
       {"mamba falcon_mamba", "mamba", tied | no_attention | mamba1},
       {"mamba2", "mamba2", no_attention},
+      {"rwkv7 rwkv6 rwkv5", "rwkv7 rwkv6", no_attention | layer_norm, "{}",
+       "its low-rank mixing weights are not counted"},
       {"jamba", "jamba", mamba1},
       {"granitemoehybrid bamba", "granitehybrid"},
       {"falcon_h1", "falcon-h1", both_mixers},

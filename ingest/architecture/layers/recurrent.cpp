@@ -60,6 +60,21 @@ void add_lightning(LayerGroup& layer, const TextConfig& config) {
   layer.vector_weights += width;
 }
 
+// A whole RWKV layer: time mixing with a matrix of state a head, then channel mixing. Both
+// remember the last token. Before version 7 each has one more gate.
+void add_rwkv(LayerGroup& layer, const TextConfig& config) {
+  constexpr int usual_head_dim = 64;
+  const ConfigKeys& keys = config.keys;
+  const std::int64_t hidden = config.hidden_size;
+  const int ffn_width = keys.count_or("intermediate_size", 4 * config.hidden_size);
+  layer.recurrent = {.kind = RecurrentKind::listed,
+                     .width = config.hidden_size,
+                     .state_size = keys.count_or("head_size", usual_head_dim),
+                     .kernel = 3};
+  const int squares = keys.text("model_type") == "rwkv7" ? 4 : 6;
+  layer.other_matrices = {{hidden, squares * hidden + ffn_width}, {ffn_width, hidden}};
+}
+
 void add_convolution(LayerGroup& layer, const TextConfig& config) {
   layer.recurrent = {.kind = RecurrentKind::convolution,
                      .width = config.hidden_size,
@@ -128,6 +143,8 @@ void add_recurrent(LayerGroup& layer, const TextConfig& config) {
     add_lightning(layer, config);
   } else if (config.family.name().starts_with("lfm2") || keys.has("conv_L_cache")) {
     add_convolution(layer, config);
+  } else if (config.family.name() == "rwkv7") {
+    add_rwkv(layer, config);
   } else if (config.family.has(trait::mamba1)) {
     add_mamba1(layer, config);
   } else {
