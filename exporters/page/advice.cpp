@@ -127,11 +127,8 @@ Json upgrades_section(const ModelBlock& block, const ResultRow& row) {
                   {"decode_tok_s", Decimal<2>{true, there.cell.decode_centi_tok_s}.value()},
                   {"faster_pct", nullptr},
                   {"reasons", Json::array()}};
-    if (here.decode_centi_tok_s > 0) {
-      entry["faster_pct"] =
-          std::llround(100.0 * static_cast<double>(there.cell.decode_centi_tok_s) /
-                           static_cast<double>(here.decode_centi_tok_s) -
-                       100);
+    if (const Whole faster = faster_pct(there.cell, here); faster.known) {
+      entry["faster_pct"] = faster.units;
     }
     for (const std::string_view reason : names_of<UpgradeReason>) {
       if (upgrade.reasons.has(stored_enum<UpgradeReason>(reason))) {

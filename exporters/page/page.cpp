@@ -56,15 +56,11 @@ Json labels_section(const ResultRow& row, Bottleneck bottleneck) {
 
 // Here the vision tower stands apart from the runtime, of which it is a part in `results`.
 Json memory_section(const ResultRow& row, const Json& facts) {
-  const std::int64_t required = row.cell.required_mgib;
-  const std::int64_t available = row.budget.available_mgib;
   Json memory = members(facts, {"required_gib", "available_gib", "weights_gib", "vision_gib",
                                 "kv_cache_gib", "runtime_gib", "headroom_gib", "host_ram_gib"});
-  memory["runtime_gib"] =
-      Gib{true, row.cell.runtime_mgib - row.need.vision_mgib.value_or(0)}.value();
-  memory["over_gib"] = Gib{true, std::max<std::int64_t>(0, required - available)}.value();
-  memory["used_pct"] =
-      available > 0 ? Json((200 * required + available) / (2 * available)) : Json();
+  memory["runtime_gib"] = Gib{true, row.runtime_less_vision_mgib()}.value();
+  memory["over_gib"] = Gib{true, row.over_mgib()}.value();
+  memory["used_pct"] = row.used_pct().known ? Json(row.used_pct().units) : Json();
   return memory;
 }
 

@@ -3,6 +3,8 @@
 // A row of the `results` view, put together in C++ for readers of millions of rows.
 // It mirrors views.sql, and a test holds the two equal.
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -48,6 +50,17 @@ struct ResultRow {
   }
   [[nodiscard]] std::int64_t headroom_mgib() const {
     return budget.reserved_mgib.value_or(budget.available_mgib - cell.required_mgib);
+  }
+  [[nodiscard]] std::int64_t over_mgib() const {
+    return std::max<std::int64_t>(0, cell.required_mgib - budget.available_mgib);
+  }
+  [[nodiscard]] std::int64_t runtime_less_vision_mgib() const {
+    return cell.runtime_mgib - need.vision_mgib.value_or(0);
+  }
+  [[nodiscard]] Whole used_pct() const {
+    const std::int64_t available = budget.available_mgib;
+    return available > 0 ? Whole{true, (200 * cell.required_mgib + available) / (2 * available)}
+                         : Whole{false};
   }
   [[nodiscard]] int gpu_layers() const {
     return hardware.memory_kind == MemoryKind::system ? 0 : model.layer_count - cell.host_layers;
@@ -116,6 +129,16 @@ struct ResultRow {
           pick.highest_quant_id ? Name(dimensions.quants[*pick.highest_quant_id].slug) : Name());
   }
 };
+
+// As in the `upgrades` view.
+inline Whole faster_pct(const GridCell& there, const GridCell& here) {
+  if (here.decode_centi_tok_s <= 0) {
+    return {false};
+  }
+  return {true, std::llround(100.0 * static_cast<double>(there.decode_centi_tok_s) /
+                                 static_cast<double>(here.decode_centi_tok_s) -
+                             100)};
+}
 
 inline ResultRow result_row(const Dimensions& dimensions, const ModelBlock& block,
                             std::int64_t device, std::int64_t workload, std::int64_t quant) {

@@ -156,11 +156,11 @@ CREATE VIEW rankings AS
 -- The pairs that run, at their recommended quant. Order by rank_score DESC, decode_tok_s DESC.
 SELECT p.model, p.hardware, p.workload, d.slug AS mode,
        round(p.score * (100 * d.score_weight + p.responsiveness_pct * d.responsiveness_weight + p.serving_pct * d.serving_weight)
-             / (100 * (d.score_weight + d.responsiveness_weight + d.serving_weight)), 2) AS rank_score,
+             / (d.score_weight + d.responsiveness_weight + d.serving_weight)) / 100 AS rank_score,
        q.slug AS quant, o.fit, o.grade, p.score, p.decode_centi / 100.0 AS decode_tok_s, p.ttft_ms, p.max_users,
        p.responsiveness_pct, p.serving_pct, p.launch_price_usd,
-       round(p.decode_centi / 100.0 / p.launch_price_usd, 6) AS tok_s_per_usd,
-       round(p.decode_centi / 100.0 / p.tdp_w, 4) AS tok_s_per_watt
+       round(p.decode_centi * 10000.0 / p.launch_price_usd) / 1000000 AS tok_s_per_usd,
+       round(p.decode_centi * 100.0 / p.tdp_w) / 10000 AS tok_s_per_watt
 FROM _pairs p
 CROSS JOIN _outcomes o ON o.id = p.outcome_id AND o.grade <> 'F'
 LEFT JOIN _quants q ON q.id = p.quant_id
