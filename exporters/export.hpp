@@ -53,7 +53,8 @@ class StagedExport {
 
   [[nodiscard]] const ExportReport& report() const { return report_; }
 
-  // Swaps it in with one rename. The earlier export is deleted by the destructor.
+  // Swaps it in with one rename; the destructor then deletes the earlier export. Still refuses if
+  // a stranger's file has arrived meanwhile, so call it before publishing anything else.
   void commit();
 
  private:

@@ -6,9 +6,11 @@
 
 namespace fitgrid {
 
+Command export_command();
+
 // In the order that --help lists them.
 inline std::vector<Command> all_commands() {
-  return {};
+  return {export_command()};
 }
 
 }  // namespace fitgrid

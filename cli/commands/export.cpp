@@ -1,0 +1,96 @@
+#include "exporters/export.hpp"
+
+#include <csignal>
+#include <memory>
+
+#include <spdlog/spdlog.h>
+
+#include "cli/commands/commands.hpp"
+#include "schema/system/units.hpp"
+
+namespace fitgrid {
+namespace {
+
+struct ExportArguments {
+  ExportOptions options;
+  std::string format = "json";
+};
+
+ExitCode export_one_stream(const Session& session, const ExportOptions& options) {
+  if (options.format != ExportFormat::csv && options.format != ExportFormat::pages) {
+    throw Error(ExitCode::usage,
+                "--out - needs a format that is one stream: csv or pages. Name a directory");
+  }
+  // Nothing needs cleaning up, and a reader that has stalled must not keep us from stopping.
+  std::signal(SIGTERM, SIG_DFL);
+  std::signal(SIGPIPE, SIG_DFL);
+  export_to_stdout(session.dir.results(), options);
+  return ExitCode::done;
+}
+
+ExitCode run_export(const Session& session, const ExportArguments& arguments) {
+  ExportOptions options = arguments.options;
+  options.format = stored_enum<ExportFormat>(arguments.format);
+  if (options.ndjson && options.format != ExportFormat::pages) {
+    throw Error(ExitCode::usage, "--ndjson goes with --format pages");
+  }
+  if (options.out.empty()) {
+    throw Error(ExitCode::usage, "--out is empty. Name a directory");
+  }
+  if (options.out == "-") {
+    return export_one_stream(session, options);
+  }
+  StagedExport staged = stage_export(session.dir.results(), options);
+  staged.commit();
+  const ExportReport& report = staged.report();
+  if (!session.quiet) {
+    spdlog::info("exported {} results to {}: {} files, {:.1f} MiB", report.results,
+                 options.out.string(), report.files,
+                 static_cast<double>(report.bytes) / bytes_per_mib);
+    if (options.format == ExportFormat::site) {
+      spdlog::info("serve that directory with any web server, and open index.html through it");
+    }
+  }
+  return ExitCode::done;
+}
+
+Action define_export(CLI::App& app) {
+  const auto arguments = std::make_shared<ExportArguments>();
+  ExportOptions& options = arguments->options;
+  app.add_option("--format", arguments->format,
+                 "json: a shard for each model; csv: a file for each view; pages: a document for "
+                 "each pair; site: json and a viewer")
+      ->check(CLI::IsMember(
+          std::vector<std::string>(names_of<ExportFormat>.begin(), names_of<ExportFormat>.end())))
+      ->capture_default_str();
+  app.add_option("--out", options.out,
+                 "A new or empty directory, or an earlier export; - for stdout (csv and pages)")
+      ->type_name("DIR")
+      ->required();
+  app.add_flag("--gzip", options.gzip, "Compress the data files");
+  app.add_flag("--ndjson", options.ndjson, "Write the pages as one file, a line each");
+  const auto add_filter = [&](const char* name, std::vector<std::string>& patterns) {
+    app.add_option(name, patterns, "Keep only these: slugs or globs, separated by commas")
+        ->type_name("LIST")
+        ->delimiter(',');
+  };
+  add_filter("--model", options.filters.models);
+  add_filter("--hardware", options.filters.hardware);
+  add_filter("--quant", options.filters.quants);
+  add_filter("--workload", options.filters.workloads);
+  app.add_option("--threads", options.threads, "The most threads to use; by default, the cores")
+      ->check(CLI::PositiveNumber);
+  return [arguments](const Session& session) { return run_export(session, *arguments); };
+}
+
+}  // namespace
+
+Command export_command() {
+  return {
+      .name = "export",
+      .summary = "Write the results as JSON, CSV, page documents or a static site",
+      .example = "fitgrid export --format csv --out tables --hardware 'rtx-40*' --workload chat",
+      .define = define_export};
+}
+
+}  // namespace fitgrid

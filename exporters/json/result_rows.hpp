@@ -1,0 +1,37 @@
+#pragma once
+
+// A result as a short row. Its decisions, and its memory figures, are the same on many devices, so
+// they go to tables of the shard, and the row gives their places.
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "exporters/json/json_row.hpp"
+#include "exporters/wording/wording.hpp"
+
+namespace fitgrid {
+
+class ResultRows {
+ public:
+  ResultRows();
+
+  // The columns of "results", "outcomes" and "memory", and of the view that they make up.
+  [[nodiscard]] Json columns() const;
+
+  // Appends the row and a comma. Nulls at the row's end are left out.
+  void append(const ResultRow& row, TextBuffer& out);
+
+  void append_tables_to(TextBuffer& out) const;
+
+  enum Part : std::uint8_t { outcome, memory, scores, speeds, elsewhere, part_count };
+
+ private:
+  std::vector<std::string_view> names_;  // of the view's columns
+  std::vector<Part> parts_;              // likewise
+  std::array<std::array<char, longest_json_row>, part_count> texts_{};
+  SharedRows outcomes_;
+  SharedRows memory_;
+};
+
+}  // namespace fitgrid

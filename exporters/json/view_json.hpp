@@ -1,0 +1,27 @@
+#pragma once
+
+// The small views, as JSON.
+
+#include <string>
+#include <string_view>
+
+#include "exporters/source/view_query.hpp"
+#include "exporters/wording/wording.hpp"
+
+namespace fitgrid {
+
+std::string text_at(sqlite3_stmt* row, int column);
+
+// The current row as an array, from column `first` on. A column that holds JSON is not quoted.
+Json row_json(sqlite3_stmt* row, int first = 0);
+
+// An object for each row.
+Json view_records(ExportSource& source, const std::string& view);
+
+// A document's opening member. `to_root` leads from its folder to the export's.
+Json document_head(std::string_view schema, std::string_view to_root = "");
+
+// The document's members so far, to be followed by more.
+void open_document(TextBuffer& out, const Json& members);
+
+}  // namespace fitgrid
