@@ -218,8 +218,8 @@ GgmlType TypeChooser::next(const Matrix& matrix, bool is_routed, int layer) {
   if (matrix.role == MatrixRole::value) {
     facts.index = values_seen_++;
     facts.count = value_count_;
-  } else if (matrix.role == MatrixRole::ffn_down) {
-    facts.rank = downs_seen_++;
+  } else if (matrix.role == MatrixRole::ffn_down || matrix.role == MatrixRole::ffn_up) {
+    facts.rank = (matrix.role == MatrixRole::ffn_up ? ups_seen_ : downs_seen_)++;
     facts.index = facts.experts > 1 ? layer : facts.rank;
   }
   if (matrix.role == MatrixRole::router) {

@@ -46,6 +46,7 @@ class TypeChooser {
   Facts model_facts_;
   int value_count_ = 0;
   int values_seen_ = 0;
+  int ups_seen_ = 0;
   int downs_seen_ = 0;
 };
 

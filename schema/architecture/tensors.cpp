@@ -105,11 +105,11 @@ std::vector<Tensor> layer_tensors(const LayerGroup& layer, int hidden_size) {
   if (layer.recurrent) {
     append(tensors, recurrent_matrices(*layer.recurrent, hidden_size));
   }
-  if (layer.ffn) {
-    append(tensors, ffn_matrices(layer.ffn->width, layer.ffn->gated, hidden_size));
-  }
   if (layer.experts) {
     append_experts(tensors, *layer.experts, hidden_size);
+  }
+  if (layer.ffn) {
+    append(tensors, ffn_matrices(layer.ffn->width, layer.ffn->gated, hidden_size));
   }
   append(tensors, layer.other_matrices);
   return tensors;

@@ -17,6 +17,7 @@ struct Tensor {
   [[nodiscard]] std::int64_t weights() const { return matrix.inputs * matrix.outputs * copies; }
 };
 
+// Routed experts come before shared ones, as in a GGUF file.
 std::vector<Tensor> layer_tensors(const LayerGroup& layer, int hidden_size);
 
 // Those outside the layers. A tied embedding appears once, as the output.
