@@ -25,12 +25,15 @@ struct TableRow {
   std::optional<std::string> fault;  // why the cells cannot be trusted, such as a stray separator
 };
 
-enum class DecimalMark : std::uint8_t { unknown, point, comma };
+// `either`: nothing says, and the file's separator hints that it may be the comma.
+enum class DecimalMark : std::uint8_t { unknown, point, comma, either };
+enum class DateOrder : std::uint8_t { unknown, day_first, month_first };
 
 struct TableColumn {
   std::string header;  // as spelled
   std::string unit;    // as the header gives it, in lower case: "mib" for "memory.total [MiB]"
   DecimalMark mark = DecimalMark::unknown;  // as its cells, or else the other columns, give it away
+  DateOrder date_order = DateOrder::unknown;
 };
 
 struct Table {
@@ -40,9 +43,16 @@ struct Table {
   std::vector<TableRow> rows;  // without title rows and blank rows
 };
 
+// The column that holds the keys of a JSON object of records.
+inline constexpr std::string_view json_key_header = "json_key";
+
 // A header in the one spelling by which it is matched: "VRAM (GB)" is "vram", and "Context Tokens"
 // is "context_tokens".
 std::string header_key(std::string_view header);
+
+// What is left of a key without its unit and its underscores. "memory_gib" and "memory_mb" share
+// one.
+std::string key_stem(std::string_view key);
 
 // Says whether a header's key is one that the caller knows, which tells the header row from titles.
 using KnownHeader = std::function<bool(std::string_view key)>;
@@ -53,7 +63,7 @@ Table read_table(std::string_view bytes, const std::string& file, const KnownHea
 // The bytes of a file, or of stdin for "-". Throws a bad-input Error, also past the size limit.
 std::string read_input(const std::filesystem::path& path);
 
-// The first column with this key.
+// The first column with this key, or else with its stem.
 std::optional<std::size_t> find_column(const Table& table, std::string_view key);
 
 // What a number measures, which settles the units that it may carry and the one that comes back.
@@ -71,6 +81,9 @@ enum class Quantity : std::uint8_t {
   tok_s
 };
 
+// By the unit that ends a field's name: gib for "memory_gib".
+Quantity quantity_of_field(std::string_view name);
+
 // What is wrong with one cell. The caller knows the place.
 class CellError : public std::runtime_error {
  public:
@@ -81,5 +94,7 @@ class CellError : public std::runtime_error {
 std::optional<std::string> cell_text(const Cell& cell);
 std::optional<double> cell_number(const Cell& cell, const TableColumn& column, Quantity quantity);
 std::optional<bool> cell_boolean(const Cell& cell);
+// YYYY, YYYY-MM or YYYY-MM-DD.
+std::optional<std::string> cell_date(const Cell& cell, const TableColumn& column);
 
 }  // namespace fitgrid

@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include "ingest/tables/limits.hpp"
+#include "ingest/tables/table.hpp"
+#include "ingest/tables/text.hpp"
+#include "schema/records/names.hpp"
+
+namespace fitgrid {
+namespace {
+
+bool means_unknown(std::string_view text) {
+  constexpr std::size_t longest_word = 16;
+  if (text.size() > longest_word || is_ascii_digit(text.front())) {
+    return false;
+  }
+  const std::string word = lower_case(plain_ascii(text));
+  return word.empty() || word == "[not supported]" ||
+         is_listed(word, "- -- ? n/a n.a. na #n/a [n/a] -n/a null none nan unknown tbd tba");
+}
+
+// The apostrophe that keeps a spreadsheet from running a cell as a formula.
+bool has_formula_guard(std::string_view text) {
+  return text.size() > 1 && text[0] == '\'' &&
+         std::string_view("=+-@\t\n").find(text[1]) != std::string_view::npos;
+}
+
+}  // namespace
+
+std::optional<std::string> cell_text(const Cell& cell) {
+  std::string_view raw = cell.text;
+  raw = trimmed(has_formula_guard(raw) ? raw.substr(1) : raw);
+  for (constexpr std::string_view no_break_space = "\u00a0"; raw.ends_with(no_break_space);) {
+    raw = trimmed(raw.substr(0, raw.size() - no_break_space.size()));
+  }
+  if (raw.empty() || means_unknown(raw)) {
+    return std::nullopt;
+  }
+  if (raw.size() > max_text_bytes) {
+    throw CellError(fmt::format("longer than the limit of {} bytes", max_text_bytes));
+  }
+  if (cell.is_json && (raw.front() == '{' || raw.front() == '[')) {
+    throw CellError(fmt::format("{} is not a single value", in_quotes(raw)));
+  }
+  if (raw.front() == '#' && is_listed(raw, "#REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL!")) {
+    throw CellError(fmt::format("the spreadsheet left the error {} here", raw));
+  }
+  std::string text(raw);
+  for (char& letter : text) {
+    letter = static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+  }
+  return text;
+}
+
+std::optional<bool> cell_boolean(const Cell& cell) {
+  const std::optional<std::string> text = cell_text(cell);
+  if (!text) {
+    return std::nullopt;
+  }
+  const std::string word = lower_case(plain_ascii(*text));
+  if (is_listed(word, "1 1.0 1,0 true t yes y on")) {
+    return true;
+  }
+  if (is_listed(word, "0 0.0 0,0 false f no n off")) {
+    return false;
+  }
+  throw CellError(fmt::format("{} is neither true nor false", in_quotes(*text)));
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,36 @@
+#pragma once
+
+// The steps of read_table.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ingest/tables/table.hpp"
+#include "schema/system/error.hpp"
+
+namespace fitgrid {
+
+// "file:line: cause", or "file: cause" for line 0.
+Error table_error(const std::string& file, int line, std::string_view cause);
+
+// UTF-8, with no byte-order mark and with "\n" between lines. Refuses what is not text.
+std::string decoded_text(std::string_view bytes, const std::string& file);
+
+Table read_csv_table(std::string_view text, const std::string& file, const KnownHeader& is_known);
+Table read_json_table(std::string_view text, const std::string& file, const KnownHeader& is_known);
+
+// Throws if a table of this size is past the limits.
+void check_table_size(const std::string& file, std::size_t rows, std::size_t columns);
+
+// A column with the unit that its header gives, in brackets or as its last word.
+TableColumn column_headed(std::string_view header);
+
+// Whether this is a unit of any kind, even one that no field takes.
+bool is_any_unit(std::string_view unit);
+
+// What one cell gives away of how its file was written; `unknown` if nothing.
+DecimalMark decimal_mark_of(std::string_view text);
+DateOrder date_order_of(std::string_view text);
+
+}  // namespace fitgrid

@@ -1,0 +1,149 @@
+#include "ingest/tables/table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "ingest/tables/limits.hpp"
+#include "ingest/tables/parts.hpp"
+#include "ingest/tables/text.hpp"
+#include "schema/system/files.hpp"
+#include "schema/system/stop_signal.hpp"
+
+namespace fitgrid {
+namespace {
+
+// How many cells speak for each of two conventions.
+struct Votes {
+  int first = 0;
+  int second = 0;
+
+  // A few garbled cells must not put a whole column in doubt.
+  template <class Convention>
+  [[nodiscard]] Convention winner(Convention of_first, Convention of_second) const {
+    constexpr int clear_lead = 5;
+    if (first > 0 && first >= clear_lead * second) {
+      return of_first;
+    }
+    return second > 0 && second >= clear_lead * first ? of_second : Convention::unknown;
+  }
+};
+
+// Settles "1,008" and "03/04/2024" by the cells that can be read only one way.
+void find_conventions(Table& table, const KnownHeader& is_known) {
+  std::vector<Votes> marks(table.columns.size());
+  Votes all_marks;
+  for (std::size_t index = 0; index < table.columns.size(); ++index) {
+    throw_if_stopped();
+    Votes orders;
+    for (const TableRow& row : table.rows) {
+      const std::string& text = row.cells[index].text;
+      if (row.cells[index].is_json || text.find_first_of(".,/-") == std::string::npos) {
+        continue;
+      }
+      const DecimalMark mark = decimal_mark_of(text);
+      marks[index].first += static_cast<int>(mark == DecimalMark::point);
+      marks[index].second += static_cast<int>(mark == DecimalMark::comma);
+      const DateOrder order = date_order_of(text);
+      orders.first += static_cast<int>(order == DateOrder::day_first);
+      orders.second += static_cast<int>(order == DateOrder::month_first);
+    }
+    table.columns[index].date_order = orders.winner(DateOrder::day_first, DateOrder::month_first);
+    if (is_known(header_key(table.columns[index].header))) {
+      all_marks.first += marks[index].first;
+      all_marks.second += marks[index].second;
+    }
+  }
+  for (std::size_t index = 0; index < table.columns.size(); ++index) {
+    const Votes& votes = marks[index].first + marks[index].second > 0 ? marks[index] : all_marks;
+    const DecimalMark mark = votes.winner(DecimalMark::point, DecimalMark::comma);
+    if (votes.first + votes.second > 0) {
+      table.columns[index].mark = mark == DecimalMark::unknown ? DecimalMark::either : mark;
+    }
+  }
+}
+
+// A table copied from a chat or a README comes between two lines of backticks.
+std::string_view without_code_fence(std::string_view text) {
+  const std::string_view inner = trimmed(text);
+  const std::size_t first_break = inner.find('\n');
+  if (!inner.starts_with("```") || !inner.ends_with("\n```")) {
+    return text;
+  }
+  return inner.substr(first_break, inner.size() - 3 - first_break);
+}
+
+bool starts_like_json(std::string_view text) {
+  text = trimmed(text);
+  if (text.starts_with('[')) {  // but not a title such as "[Draft] GPUs"
+    text = trimmed(text.substr(1));
+    return text.empty() || !is_ascii_letter(text.front());
+  }
+  return text.starts_with('{') || text.starts_with("//") || text.starts_with("/*");
+}
+
+Error too_large(const std::string& file) {
+  return table_error(
+      file, 0, fmt::format("larger than the limit of {} MiB. Split it", max_table_bytes >> 20));
+}
+
+}  // namespace
+
+Error table_error(const std::string& file, int line, std::string_view cause) {
+  return {ExitCode::bad_input, line > 0 ? fmt::format("{}:{}: {}", file, line, cause)
+                                        : fmt::format("{}: {}", file, cause)};
+}
+
+void check_table_size(const std::string& file, std::size_t rows, std::size_t columns) {
+  if (rows > max_table_rows || columns > max_table_columns || rows * columns > max_table_cells) {
+    throw table_error(file, 0,
+                      fmt::format("past the limit of {} rows, {} columns or {} cells. Split it",
+                                  max_table_rows, max_table_columns, max_table_cells));
+  }
+}
+
+Table read_table(std::string_view bytes, const std::string& file, const KnownHeader& is_known) {
+  if (bytes.size() > max_table_bytes) {
+    throw too_large(file);
+  }
+  const std::string decoded = decoded_text(bytes, file);
+  const std::string_view text = without_code_fence(decoded);
+  if (trimmed(text).empty()) {
+    throw table_error(file, 0, "the file is empty");
+  }
+  Table table = starts_like_json(text) ? read_json_table(text, file, is_known)
+                                       : read_csv_table(text, file, is_known);
+  find_conventions(table, is_known);
+  return table;
+}
+
+std::string read_input(const std::filesystem::path& path) {
+  std::optional<FileDescriptor> file;
+  std::string bytes;
+  try {
+    if (path != "-") {
+      file.emplace(path, O_RDONLY);
+    }
+    std::array<char, 65536> buffer{};
+    const int descriptor = file ? file->get() : STDIN_FILENO;
+    while (const ssize_t count = ::read(descriptor, buffer.data(), buffer.size())) {
+      if (count < 0) {
+        throw file_error("read", path, errno);
+      }
+      bytes.append(buffer.data(), count);
+      if (bytes.size() > max_table_bytes) {
+        throw too_large(path);
+      }
+    }
+  } catch (const Error& error) {
+    throw_if_stopped();
+    throw Error(ExitCode::bad_input, error.what());
+  }
+  return bytes;
+}
+
+}  // namespace fitgrid
