@@ -7,10 +7,12 @@
 namespace fitgrid {
 
 Command export_command();
+Command ingest_command();
+Command remove_command();
 
 // In the order that --help lists them.
 inline std::vector<Command> all_commands() {
-  return {export_command()};
+  return {ingest_command(), remove_command(), export_command()};
 }
 
 }  // namespace fitgrid

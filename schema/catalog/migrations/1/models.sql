@@ -26,10 +26,12 @@ CREATE TABLE models (
   unverified              TEXT CHECK (json_type(unverified) = 'array'),  -- fields that no source confirmed
   reference_quality       REAL CHECK (reference_quality BETWEEN 0 AND 100),
   reference_decode_factor REAL CHECK (reference_decode_factor > 0),
-  reference_default_quant TEXT REFERENCES quants (slug) DEFERRABLE INITIALLY DEFERRED,
+  reference_default_quant TEXT REFERENCES quants (slug),
   origin                  TEXT NOT NULL CHECK (origin IN ('automatic', 'bundled', 'user')),
   loaded_from             TEXT NOT NULL
 ) STRICT;
+
+CREATE INDEX models_by_repo ON models (hf_repo COLLATE NOCASE);
 
 CREATE TABLE model_files (
   -- The exact size of a real file, which overrides the computed size of that quant.

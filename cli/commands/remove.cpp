@@ -1,0 +1,64 @@
+#include "ingest/store/remove.hpp"
+
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "cli/commands/commands.hpp"
+#include "schema/catalog/catalog_db.hpp"
+
+namespace fitgrid {
+namespace {
+
+struct RemoveArguments {
+  std::vector<std::string> patterns;
+  std::string kind;
+  bool dry_run = false;
+};
+
+ExitCode run_remove(const Session& session, const RemoveArguments& arguments) {
+  std::optional<WriteLock> lock;
+  if (!arguments.dry_run) {
+    lock.emplace(session.dir);
+  }
+  SQLite::Database catalog = lock ? open_catalog(session.dir, *lock) : copy_of_catalog(session.dir);
+  ensure_base_data(catalog);
+  const Removal removal =
+      remove_records(catalog, arguments.patterns, enum_named<RecordKind>(arguments.kind));
+  if (session.quiet && !arguments.dry_run) {
+    return ExitCode::done;
+  }
+  const char* verb = arguments.dry_run ? "would remove" : "removed";
+  for (const auto& [kind, slugs] : removal.records) {
+    for (const std::string& slug : slugs) {
+      fmt::print("{} {}/{}\n", verb, name_of(kind), slug);
+    }
+  }
+  if (removal.measurements > 0) {
+    fmt::print("{} {} measurement{}\n", verb, removal.measurements,
+               removal.measurements > 1 ? "s" : "");
+  }
+  return ExitCode::done;
+}
+
+Action define_remove(CLI::App& command) {
+  const auto arguments = std::make_shared<RemoveArguments>();
+  command.add_option("SLUG", arguments->patterns, "Slugs or globs; for measurements, their source")
+      ->required();
+  command.add_option("--kind", arguments->kind, "Look among these records only")
+      ->check(CLI::IsMember(
+          std::vector<std::string>(names_of<RecordKind>.begin(), names_of<RecordKind>.end())));
+  command.add_flag("--dry-run", arguments->dry_run, "Show what would be removed");
+  return [arguments](const Session& session) { return run_remove(session, *arguments); };
+}
+
+}  // namespace
+
+Command remove_command() {
+  return {.name = "remove",
+          .summary = "Delete records, with the rigs and measurements that rest on them",
+          .example = "fitgrid remove llama-7b 'gtx-10*'",
+          .define = define_remove};
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,112 @@
+#include "ingest/ingest.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "ingest/bundled/load_bundled.hpp"
+#include "ingest/sources/source.hpp"
+#include "ingest/store/saved_sources.hpp"
+#include "schema/catalog/catalog_db.hpp"
+#include "schema/system/stop_signal.hpp"
+
+namespace fitgrid {
+namespace {
+
+void load_sources(Batch& batch, const std::vector<Source>& sources) {
+  std::vector<Job> jobs;
+  for (const Source& source : sources) {
+    std::ranges::move(plan_path(batch, source), std::back_inserter(jobs));
+  }
+  std::ranges::stable_sort(jobs, {}, &Job::stage);
+  for (const Job& job : jobs) {
+    batch.revives_removed = !job.source.is_refresh;
+    batch.attempt({job.source.name}, [&] { job.load(batch, job.source); });
+  }
+}
+
+// A source that could not be read at all is a mistake, and would fail again every night.
+void save_sources(Batch& batch, const std::vector<std::string>& sources,
+                  const ReadOptions& options) {
+  for (const std::string& source : sources) {
+    const bool has_failed = std::ranges::any_of(batch.report.rejected, [&](const Finding& finding) {
+      return finding.file == source && finding.line == 0 && finding.record.empty();
+    });
+    if (has_failed || source == "-") {
+      batch.report.warnings.push_back(fmt::format("{} was not saved", source));
+    } else {
+      save_source(batch, source, options);
+    }
+  }
+}
+
+std::vector<Source> sources_to_refresh(Batch& batch, const std::vector<std::string>& given) {
+  std::vector<Source> sources;
+  for (SavedSource& saved : saved_sources(batch.tables.database())) {
+    std::error_code absent;
+    if (!saved.source.starts_with("hf:") && !std::filesystem::exists(saved.source, absent)) {
+      batch.report.warnings.push_back(fmt::format(
+          "the saved source {} is gone; its records stay. `fitgrid ingest --forget` drops it",
+          saved.source));
+    } else if (std::ranges::find(given, saved.source, saved_name) == given.end()) {
+      sources.push_back(
+          {.name = saved.source, .options = std::move(saved.options), .is_refresh = true});
+    }
+  }
+  return sources;
+}
+
+// Nothing was ever loaded. A catalog that the user emptied stays empty.
+bool is_untouched(CatalogTables& tables) {
+  return tables
+      .query(
+          "SELECT 1 FROM models UNION ALL SELECT 1 FROM hardware UNION ALL SELECT 1 FROM "
+          "saved_sources "
+          "UNION ALL SELECT 1 FROM removed WHERE kind IN ('models', 'hardware') LIMIT 1")
+      .empty();
+}
+
+IngestReport run_batch(SQLite::Database& database, const std::vector<std::string>& given,
+                       const IngestOptions& options, bool is_nightly) try {
+  ensure_base_data(database);
+  Batch batch(database);
+  batch.strict = options.strict;
+  batch.dry_run = options.dry_run;
+  batch.revives_removed = !is_nightly;
+  if (options.bundled || (is_nightly && (is_bundled_outdated(batch.tables) ||
+                                         (given.empty() && is_untouched(batch.tables))))) {
+    load_bundled(batch);
+  }
+  std::vector<Source> sources =
+      is_nightly ? sources_to_refresh(batch, given) : std::vector<Source>();
+  for (const std::string& name : given) {
+    sources.push_back({.name = name, .options = options.read});
+  }
+  load_sources(batch, sources);
+  if (options.save) {
+    save_sources(batch, given, options.read);
+  }
+  if (is_nightly) {
+    for (const std::string& problem : std::exchange(batch.report.unreachable, {})) {
+      batch.report.warnings.push_back(problem + "; going on with the stored catalog");
+    }
+  }
+  return batch.finish();
+} catch (const SQLite::Exception& cause) {
+  throw_if_stopped();
+  throw database_error(cause, database.getFilename(), catalog_format);
+}
+
+}  // namespace
+
+IngestReport ingest(SQLite::Database& database, const std::vector<std::string>& sources,
+                    const IngestOptions& options) {
+  return run_batch(database, sources, options, false);
+}
+
+IngestReport nightly_ingest(SQLite::Database& database, const std::vector<std::string>& sources,
+                            const IngestOptions& options) {
+  return run_batch(database, sources, options, true);
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,242 @@
+#include "ingest/store/batch.hpp"
+
+#include <set>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/format.h>
+
+#include "ingest/architecture/describe.hpp"
+#include "ingest/records/fields.hpp"
+#include "ingest/records/rules.hpp"
+#include "ingest/records/slugs.hpp"
+#include "ingest/store/statements.hpp"
+#include "ingest/tables/text.hpp"
+#include "schema/system/stop_signal.hpp"
+
+namespace fitgrid {
+namespace {
+
+std::string shown_value(const nlohmann::json& row, const std::string& field) {
+  if (!row.contains(field)) {
+    return "unknown";
+  }
+  const nlohmann::json& value = row[field];
+  return value.is_number() ? fmt::format("{}", value.get<double>())
+                           : in_quotes(value.is_string() ? value.get<std::string>() : value.dump());
+}
+
+std::vector<std::string> differences(const nlohmann::json& before, const nlohmann::json& after) {
+  std::set<std::string> fields;
+  for (const nlohmann::json* row : {&before, &after}) {
+    for (auto field = row->begin(); field != row->end(); ++field) {
+      fields.insert(field.key());
+    }
+  }
+  std::vector<std::string> found;
+  for (const std::string& field : fields) {
+    if (is_listed(field, "origin loaded_from") ||
+        before.value(field, nlohmann::json()) == after.value(field, nlohmann::json())) {
+      continue;
+    }
+    found.push_back(field == "architecture" && after.contains("layers")
+                        ? field
+                        : fmt::format("{}: {} -> {}", field, shown_value(before, field),
+                                      shown_value(after, field)));
+  }
+  return found;
+}
+
+std::string text_of_statements(CatalogTables& tables, RecordKind kind, const std::string& slug) {
+  return tables
+      .query(
+          "SELECT group_concat(origin || fields) AS text FROM statements WHERE kind = ? AND slug = "
+          "?",
+          {name_of(kind), slug})
+      .front()
+      .value("text", "");
+}
+
+// Names that come from files and arguments may be in any encoding.
+void mend_encoding(Draft& draft) {
+  draft.loaded_from = nlohmann::json::parse(json_text(draft.loaded_from));
+  draft.fields = nlohmann::json::parse(json_text(draft.fields));
+  draft.defaults = nlohmann::json::parse(json_text(draft.defaults));
+}
+
+void check_rig(CatalogTables& tables, const nlohmann::json& rig) {
+  const nlohmann::json device = tables.row(RecordKind::hardware, rig["rig_of"]);
+  if (device.is_null() || device.contains("rig_of") || rig["rig_of"] == rig["slug"]) {
+    throw FieldError("rig_of", fmt::format("{} is not a single device in the catalog",
+                                           in_quotes(rig["rig_of"].get<std::string>())));
+  }
+  if (!tables.query("SELECT 1 FROM hardware WHERE rig_of = ?", {rig["slug"]}).empty()) {
+    throw FieldError("rig_of", "other rigs are built of this device, so it cannot become one");
+  }
+}
+
+}  // namespace
+
+Batch::Batch(SQLite::Database& database)
+    : tables(database), transaction_(std::make_unique<SQLite::Transaction>(database)) {}
+
+Batch::~Batch() = default;
+
+bool Batch::attempt(Finding place, const std::function<void()>& step) {
+  throw_if_stopped();
+  place_ = place;
+  const auto record = [&](std::vector<Finding>& findings, const std::exception& error) {
+    place.cause = error.what();
+    findings.push_back(std::move(place));
+  };
+  try {
+    step();
+    return true;
+  } catch (const FieldError& error) {
+    place.field = error.field;
+    record(report.rejected, error);
+  } catch (const Skip& reason) {
+    record(report.skipped, reason);
+  } catch (const NotATextGenerator& reason) {
+    record(report.skipped, reason);
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::bad_input) {
+      throw;
+    }
+    record(report.rejected, error);
+  }
+  return false;
+}
+
+bool Batch::is_held_back(RecordKind kind, const std::string& slug) {
+  return !revives_removed &&
+         !tables.query("SELECT 1 FROM removed WHERE kind = ? AND slug = ?", {name_of(kind), slug})
+              .empty();
+}
+
+void Batch::put(Draft draft) {
+  if (has_slug(draft.kind)) {
+    put_record(draft);
+    return;
+  }
+  draft.fields["origin"] = name_of(draft.origin);
+  const bool is_new =
+      tables.write_row(draft.kind, stored_form(draft.kind, std::move(draft.fields)));
+  ++(is_new ? report.counts[draft.kind].added : report.counts[draft.kind].unchanged);
+  has_other_changes_ = has_other_changes_ || is_new;
+}
+
+// Letting the later row win would hide a mistake.
+void Batch::refuse_contradiction(const Draft& draft, const std::string& slug) {
+  const auto earlier = said_.find({place_.file, draft.kind, slug});
+  if (earlier == said_.end() || earlier->second.first == place_.line) {
+    return;
+  }
+  const auto& [line, fields] = earlier->second;
+  for (auto field = draft.fields.begin(); field != draft.fields.end(); ++field) {
+    if (fields.value(field.key(), *field) != *field) {
+      throw FieldError(field.key(), fmt::format("differs from line {}, which has the same slug, {}",
+                                                line, slug));
+    }
+  }
+}
+
+void Batch::put_record(Draft& draft) {
+  const RecordKind kind = draft.kind;
+  const std::string slug = draft.fields.at("slug");
+  check_slug(kind, slug);
+  if (is_held_back(kind, slug)) {
+    return;
+  }
+  if (draft.origin == Origin::user) {
+    mend_encoding(draft);
+  }
+  refuse_contradiction(draft, slug);
+  Statements statements = read_statements(tables, kind, slug);
+  Snapshot before{.row = tables.row(kind, slug)};
+  if (!statements.empty()) {
+    before.files = merged_fields(statements).value("files", nlohmann::json());
+    before.statements = text_of_statements(tables, kind, slug);
+  }
+  Snapshot after = before;
+  if (add_draft(statements, draft) || before.row.is_null()) {
+    nlohmann::json record = merged_fields(statements);
+    complete_record(kind, record);
+    if (record.contains("rig_of")) {
+      check_rig(tables, record);
+    }
+    after.files = take_field(record, "files");
+    after.row = stored_form(kind, std::move(record));
+    tables.write_row(kind, after.row);
+    write_statement(tables, kind, slug, draft.origin, statements.at(draft.origin));
+    if (after.files != before.files) {
+      write_files(slug, after.files);
+    }
+    tables.change("DELETE FROM removed WHERE kind = ? AND slug = ?", {name_of(kind), slug});
+    after.statements = text_of_statements(tables, kind, slug);
+  }
+  touched_.try_emplace({kind, slug}, History{std::move(before)}).first->second.after =
+      std::move(after);
+  if (draft.origin != Origin::bundled) {
+    said_.try_emplace({place_.file, kind, slug}, place_.line, std::move(draft.fields));
+  }
+}
+
+void Batch::write_files(const std::string& slug, const nlohmann::json& files) {
+  tables.change("DELETE FROM model_files WHERE model = ?", {slug});
+  for (auto file = files.begin(); file != files.end(); ++file) {
+    tables.change("INSERT INTO model_files SELECT ?, slug, ?, ?, ? FROM quants WHERE slug = ?",
+                  {slug, file->at("weights_bytes"), file->value("repo", nlohmann::json()),
+                   file->value("file_name", nlohmann::json()), file.key()});
+  }
+}
+
+void Batch::confirm(RecordKind kind, const std::string& slug) {
+  const Snapshot now{
+      .row = tables.row(kind, slug),
+      .files = merged_fields(read_statements(tables, kind, slug)).value("files", nlohmann::json()),
+      .statements = text_of_statements(tables, kind, slug)};
+  touched_.try_emplace({kind, slug}, History{now, now});
+}
+
+void Batch::change(const std::string& sql, const std::vector<nlohmann::json>& values) {
+  has_other_changes_ = tables.change(sql, values) > 0 || has_other_changes_;
+}
+
+void Batch::checkpoint() {
+  if (!strict && !dry_run) {
+    transaction_->commit();
+    transaction_ = std::make_unique<SQLite::Transaction>(tables.database());
+    has_other_changes_ = true;  // a change that a later source undoes is stored by now
+  }
+}
+
+IngestReport Batch::finish() {
+  bool has_changes = has_other_changes_;
+  for (const auto& [key, history] : touched_) {
+    const auto& [before, after] = history;
+    has_changes = has_changes || before.statements != after.statements || before.row.is_null();
+    RecordCounts& counts = report.counts[key.first];
+    Change change{.kind = key.first, .slug = key.second};
+    if (before.row.is_null()) {
+      ++counts.added;
+    } else {
+      change.differences =
+          before.row == after.row ? change.differences : differences(before.row, after.row);
+      if (before.files != after.files) {
+        change.differences.emplace_back("files");
+      }
+      ++(change.differences.empty() ? counts.unchanged : counts.updated);
+    }
+    if (before.row.is_null() || !change.differences.empty()) {
+      report.changes.push_back(std::move(change));
+    }
+  }
+  report.stored = !dry_run && !(strict && !(report.rejected.empty() && report.unreachable.empty()));
+  if (report.stored && has_changes) {
+    transaction_->commit();
+  }
+  transaction_.reset();
+  return std::move(report);
+}
+
+}  // namespace fitgrid

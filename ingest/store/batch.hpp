@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "ingest/records/draft.hpp"
+#include "ingest/store/tables.hpp"
+
+namespace SQLite {
+class Transaction;
+}
+
+namespace fitgrid {
+
+// One ingest: a transaction on the catalog, and its report. Unless `finish` stores it, the catalog
+// stays as it was.
+class Batch {
+ public:
+  explicit Batch(SQLite::Database& database);
+  ~Batch();
+
+  // Runs `step`, and reports what it throws about its input as rejected or skipped at `place`.
+  // Returns whether it ran through.
+  bool attempt(Finding place, const std::function<void()>& step);
+
+  // Merges the draft into its record, or adds its measurement. Throws FieldError.
+  void put(Draft draft);
+
+  // Counts a record that a source names, but has nothing new to say of.
+  void confirm(RecordKind kind, const std::string& slug);
+
+  [[nodiscard]] bool is_held_back(RecordKind kind, const std::string& slug);
+
+  // For a write that is not to a record.
+  void change(const std::string& sql, const std::vector<nlohmann::json>& values = {});
+
+  // Stores what there is so far, unless the whole may yet be discarded.
+  void checkpoint();
+
+  // A batch that changed nothing in the end leaves the file's bytes as they were.
+  IngestReport finish();
+
+  CatalogTables tables;
+  IngestReport report;
+  bool strict = false;
+  bool dry_run = false;
+  bool revives_removed = true;  // a refresh leaves out what the user removed
+
+ private:
+  struct Snapshot {
+    nlohmann::json row;  // null: there is no such record
+    nlohmann::json files;
+    std::string statements;
+  };
+  struct History {
+    Snapshot before;
+    Snapshot after;
+  };
+
+  void put_record(Draft& draft);
+  void refuse_contradiction(const Draft& draft, const std::string& slug);
+  void write_files(const std::string& slug, const nlohmann::json& files);
+
+  std::unique_ptr<SQLite::Transaction> transaction_;
+  Finding place_;
+  bool has_other_changes_ = false;
+  std::map<std::pair<RecordKind, std::string>, History> touched_;
+  // What each file has said of each record so far, and first on which line.
+  std::map<std::tuple<std::string, RecordKind, std::string>, std::pair<int, nlohmann::json>> said_;
+};
+
+}  // namespace fitgrid
