@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -81,7 +82,8 @@ nlohmann::json config_of_shape(const nlohmann::json& shape) {
 std::optional<double> parameters_of(std::string_view field, std::optional<double> billions) {
   constexpr double least_billions = 1e-5;
   constexpr double most_billions = static_cast<double>(max_parameters) / 1e9;
-  if (billions && !(*billions >= least_billions && *billions <= most_billions)) {
+  if (billions &&
+      (std::isnan(*billions) || *billions < least_billions || *billions > most_billions)) {
     refuse_shape(fmt::format("{} is {}, but must be from {} to {}", field, *billions,
                              least_billions, most_billions));
   }

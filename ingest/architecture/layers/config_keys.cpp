@@ -57,7 +57,7 @@ const KeyFacts& facts_of(std::string_view key) {
       {"first_k_dense_replace", {max_layers, {"num_dense_layers", "moe_layer_start_index"}}},
       {"decoder_sparse_step", {max_layers, {"interleave_moe_layer_step", "moe_layer_interval"}}},
       {"moe_latent_size", {max_width, {"routed_expert_hidden_size"}}},
-      {"num_nextn_predict_layers", {max_layers, {"mtp_num_hidden_layers", "num_mtp_modules"}}},
+      {"num_nextn_predict_layers", {max_layers, {"mtp_num_hidden_layers"}}},
       {"attn_layer_indices", {max_layers, {"full_attn_idxs"}}},
       {"conv_kernel", {max_kernel, {"mamba_d_conv", "linear_conv_kernel_dim", "conv_L_cache",
                                     "short_conv_kernel_size"}}},
@@ -120,7 +120,7 @@ int ConfigKeys::as_count(std::string_view key, const nlohmann::json& value) cons
     throw error(key, fmt::format("must be a number, but is of type {}", value.type_name()));
   }
   const auto number = value.get<double>();
-  if (!(number >= 0 && number <= most && number == std::floor(number))) {
+  if (number < 0 || number > most || number != std::floor(number)) {
     throw error(key, fmt::format("is {}, but must be a whole number from 0 to {}", number, most));
   }
   return static_cast<int>(number);
@@ -173,8 +173,8 @@ std::optional<double> ConfigKeys::ratio(std::string_view key) const {
   if (value == nullptr) {
     return std::nullopt;
   }
-  if (!value->is_number() ||
-      !(value->get<double>() >= 0 && value->get<double>() <= max_multiplier)) {
+  if (!value->is_number() || std::isnan(value->get<double>()) || *value < 0 ||
+      *value > max_multiplier) {
     throw error(key, fmt::format("must be a number from 0 to {}", max_multiplier));
   }
   return value->get<double>();
