@@ -1,0 +1,90 @@
+#include <cmath>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "ingest/architecture/describe.hpp"
+#include "schema/architecture/tensors.hpp"
+#include "schema/system/files.hpp"
+#include "tests/support/bundled_models.hpp"
+#include "tests/support/locations.hpp"
+
+namespace fitgrid {
+namespace {
+
+// A prediction layer is one more of the last, behind a matrix that joins two hidden states.
+// DeepSeek's and GLM's also have an embedding and an output of their own.
+double checkpoint_parameters(Architecture architecture) {
+  const LayerGroup last = architecture.layer(architecture.layer_count - 1);
+  for (int layer = 0; layer < architecture.prediction_layers; ++layer) {
+    add_layer(architecture, last);
+  }
+  const ParameterCounts counts = parameter_counts(architecture);
+  const bool has_tables =
+      architecture.family.starts_with("deepseek") || architecture.family.starts_with("glm4");
+  return static_cast<double>(counts.total + counts.vision) +
+         2.0 * architecture.prediction_layers * architecture.hidden_size *
+             (architecture.hidden_size + (has_tables ? architecture.vocabulary : 0));
+}
+
+TEST(BundledShapes, GiveThePublishedParameterCounts) {
+  int published = 0;
+  std::vector<std::string> further_off;
+  for (const Model& model : test::bundled_models()) {
+    if (!model.parameters) {
+      continue;
+    }
+    ++published;
+    const double ratio =
+        checkpoint_parameters(model.architecture) / static_cast<double>(*model.parameters);
+    if (std::abs(ratio - 1) > 0.02) {
+      further_off.push_back(model.slug);
+    }
+  }
+  fmt::print("{} of {} are more than 2% off\n", further_off.size(), published);
+  EXPECT_LE(std::ssize(further_off), published / 20);
+  // docs/method.md gives the reason for each.
+  EXPECT_THAT(further_off, testing::UnorderedElementsAre(
+                               "qwen-3-0.6b", "qwen-3-1.7b", "gemma-4-26b-a4b", "gemma-4-31b",
+                               "falcon-7b", "qwen-3-next-80b-a3b", "qwen-3-next-80b-a3b-thinking",
+                               "qwen-3.5-2b", "qwen-3.5-4b"));
+}
+
+TEST(BundledShapes, AreWhatTheReaderMakesOfTheirSources) {
+  const auto path = test::outside_data("models.json");
+  if (!path) {
+    GTEST_SKIP();
+  }
+  const nlohmann::json sources = nlohmann::json::parse(read_file(*path));
+  ASSERT_FALSE(sources.empty());
+  for (const nlohmann::json& source : sources) {
+    const std::filesystem::path config = source.value("config", "");
+    const ModelDescription description =
+        config.empty() ? describe_shape(source["shape"], std::nullopt, std::nullopt)
+                       : describe_config(parse_config_json(
+                             read_file(path->parent_path() / "hf-configs" / config.filename())));
+    EXPECT_EQ(nlohmann::json(test::bundled_model(source["slug"].get<std::string>()).architecture),
+              nlohmann::json(description.architecture));
+  }
+}
+
+TEST(BundledShapes, EveryPublishedConfigIsOfAKnownFamily) {
+  const auto folder = test::outside_data("hf-configs");
+  if (!folder) {
+    GTEST_SKIP();
+  }
+  int configs = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(*folder)) {
+    if (entry.path().extension() == ".json") {
+      SCOPED_TRACE(entry.path().filename());
+      const ModelDescription description = describe_config(parse_config_json(read_file(entry)));
+      EXPECT_THAT(description.architecture.basis_reason.value_or(""),
+                  testing::Not(testing::HasSubstr("sized as Llama's")));
+      ++configs;
+    }
+  }
+  EXPECT_GT(configs, 0);
+}
+
+}  // namespace
+}  // namespace fitgrid

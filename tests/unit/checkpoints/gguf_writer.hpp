@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+namespace fitgrid::test {
+
+template <class Number>
+std::string little_endian(Number value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+// A GGUF header. Matrices are F16 and vectors F32; numbers are 32 bits.
+struct GgufWriter {
+  nlohmann::json metadata = nlohmann::json::object();
+  std::map<std::string, std::vector<std::uint64_t>> tensors;
+  std::uint32_t version = 3;
+
+  [[nodiscard]] std::string bytes() const {
+    std::string out = "GGUF" + little_endian(version) +
+                      little_endian<std::uint64_t>(tensors.size()) +
+                      little_endian<std::uint64_t>(metadata.size());
+    for (const auto& [key, value] : metadata.items()) {
+      out += text(key) + type_of(value) + encoded(value);
+    }
+    for (const auto& [name, shape] : tensors) {
+      out += text(name) + little_endian(static_cast<std::uint32_t>(shape.size()));
+      for (const std::uint64_t length : shape) {
+        out += little_endian(length);
+      }
+      out +=
+          little_endian<std::uint32_t>(shape.size() > 1 ? 1 : 0) + little_endian<std::uint64_t>(0);
+    }
+    return out;
+  }
+
+  static std::string text(const std::string& value) {
+    return little_endian<std::uint64_t>(value.size()) + value;
+  }
+
+  static std::string type_of(const nlohmann::json& value) {
+    const std::uint32_t scalar = value.is_string() ? 8 : 4;
+    return little_endian(value.is_array() ? 9 : scalar);
+  }
+
+  static std::string encoded(const nlohmann::json& value) {
+    if (!value.is_array()) {
+      return value.is_string() ? text(value) : little_endian(value.get<std::uint32_t>());
+    }
+    std::string out = type_of(value.front()) + little_endian<std::uint64_t>(value.size());
+    for (const nlohmann::json& item : value) {
+      out += encoded(item);
+    }
+    return out;
+  }
+};
+
+}  // namespace fitgrid::test
