@@ -39,3 +39,8 @@ if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+option(FITGRID_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
+if(FITGRID_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()

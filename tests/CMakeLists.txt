@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(fitgrid_tests)
-fitgrid_sources(fitgrid_tests support unit cli)
+fitgrid_sources(fitgrid_tests support unit cli fuzz/targets)
 add_dependencies(fitgrid_tests fitgrid)
 target_link_libraries(fitgrid_tests PRIVATE
   fitgrid_ingest fitgrid_compute fitgrid_exporters GTest::gmock GTest::gtest_main)

@@ -1,0 +1,16 @@
+# A libFuzzer program for each reader of strangers' files; scripts/fuzz.sh runs them. Only the code
+# that they reach is built, since instrumented code is slow to compile.
+add_compile_options(-fsanitize=fuzzer-no-link)
+
+add_library(fuzzed_code STATIC ../../schema/records/architecture.cpp ../../schema/records/names.cpp)
+fitgrid_sources(fuzzed_code targets ../../compute/memory ../../ingest/architecture
+  ../../ingest/checkpoints ../../ingest/tables ../../schema/architecture ../../schema/system)
+fitgrid_embed(fuzzed_code bundled_files ${PROJECT_SOURCE_DIR}/catalog models.jsonl)
+target_link_libraries(fuzzed_code PUBLIC
+  nlohmann_json::nlohmann_json spdlog::spdlog OpenSSL::Crypto ${CSV_LIBRARY})
+
+foreach(reader config gguf safetensors table)
+  add_executable(fuzz_${reader} entry.cpp)
+  target_compile_definitions(fuzz_${reader} PRIVATE FUZZ_TARGET=${reader})
+  target_link_libraries(fuzz_${reader} PRIVATE fuzzed_code -fsanitize=fuzzer)
+endforeach()
