@@ -1,33 +1,58 @@
 #pragma once
 
-#include <optional>
-
-#include "compute/speed/speed_model.hpp"
-#include "schema/records/codes.hpp"
-#include "schema/records/hardware.hpp"
-#include "schema/records/quant.hpp"
+#include "compute/speed/bands.hpp"
 
 namespace fitgrid {
 
-// What is left unstated is the nightly grid's choice: current software, the device's best usual
-// backend, and flash attention.
-struct RunSettings {
-  Runtime runtime = Runtime::llama_cpp;
-  std::optional<Backend> backend;
-  std::optional<int> year;
-  std::optional<bool> flash_attention;
+// Seconds for one unit of each kind of work in `ModelWork`, and a few pure ratios.
+struct UnitTimes {
+  double peak_byte = 0;  // on one GPU
+  double gpu_share = 1;  // of the work that is split by tensor
+
+  double weight_byte = 0;
+  double expert_byte = 0;
+  double unpack_flop = 0;
+  double cache_byte = 0;  // on one GPU: a cache does not always split
+  double cache_flop = 0;
+  double layer = 0;
+  double expert_layer = 0;
+  double recurrent_layer = 0;
+  double token = 0;
+  double token_hops = 0;
+  double layer_hops = 0;
+  double host_byte = 0;
+  double host_hop = 0;
+
+  double batch_flop = 0;
+  double expert_overlap = 0;
+  double prompt_load = 0;
+  double queue = 0;
+  double step_wait = 0;
+
+  double dense_flop = 0;
+  double expert_flop = 0;
+  double attention_flop = 0;
+  double dense_pass_byte = 0;
+  double expert_pass_byte = 0;
+  double hidden_value = 0;
+  double shared_hidden_value = 0;
+  double state_byte = 0;
+  double recurrent_step = 0;
+  double batch_layer = 0;
+  double pcie_byte = 0;
+  double batches_per_token = 0;
 };
 
-// One device or rig running one quant. Plain data; only the first fields are for other folders.
+UnitTimes unit_times(const Peaks& peaks, const Costs& costs);
+
+// One device or rig running one quant. Plain data.
 struct DeviceRates {
   Backend backend = Backend::cuda;
   Evidence evidence = Evidence::extrapolated;
   bool has_fallback_flops = false;  // the record states no FLOPS, so prefill rests on a guess
-  double peak_tflops = 0;           // of one device: stated, or the fallback
-
-  double weight_bytes_s = 0;
-  double host_bytes_s = 0;
-  double flops_s = 0;
+  double peak_tflops = 0;           // of one device's matrix arithmetic, stated or guessed
+  UnitTimes times;
+  BandTable bands;
 };
 
 // Looks coefficients up by name: call it once per hardware and quant, not per cell.

@@ -8,6 +8,20 @@
 
 namespace fitgrid {
 
+// A run in the terms of the sweep's stages.
+struct StatedRun {
+  Hardware hardware;
+  RunSettings settings;
+  ModelWork work;
+  Placement placement;
+  Traffic traffic;
+};
+
+StatedRun stated_run(const Model& model, const Hardware& hardware, const Quant& quant,
+                     const Measurement& run);
+StatedRun stated_run(const Model& model, const Hardware& hardware, const Quant& quant,
+                     const ServingMeasurement& run);
+
 Speed predict_run(const SpeedModel& speed_model, const Model& model, const Hardware& hardware,
                   const Quant& quant, const Measurement& run);
 

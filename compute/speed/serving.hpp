@@ -4,8 +4,21 @@
 
 namespace fitgrid {
 
-// A server that always has `concurrency` requests in flight. A batching server splits the model by
-// tensor over the rig's GPUs.
+// A server always has `concurrency` requests in flight, and takes in new prompts between their
+// tokens. A static batch, as llama-batched-bench runs it, takes all prompts first and then decodes.
+struct Traffic {
+  int concurrency = 1;
+  bool is_static_batch = false;
+};
+
+struct Latency {
+  double tpot_s = 0;
+  double ttft_s = 0;
+};
+
+Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placement& placement,
+                   const Traffic& traffic);
+
 struct ServingSpeed {
   double tpot_ms = 0;
   double ttft_ms = 0;        // queueing included
@@ -18,7 +31,12 @@ struct ServingSpeed {
 };
 
 ServingSpeed predict_serving(const DeviceRates& rates, const ModelWork& work,
-                             const Placement& placement, int concurrency);
+                             const Placement& placement, const Traffic& traffic);
+
+inline ServingSpeed predict_serving(const DeviceRates& rates, const ModelWork& work,
+                                    const Placement& placement, int concurrency) {
+  return predict_serving(rates, work, placement, Traffic{.concurrency = concurrency});
+}
 
 // The highest concurrency, up to `sequences_that_fit`, at which each request still gets
 // `min_decode_tok_s`; 0 if even one is too slow. Takes nanoseconds.

@@ -10,12 +10,6 @@
 
 namespace fitgrid {
 
-// Four real runs in five lie between these multiples of a predicted speed.
-struct Band {
-  double low_ratio = 1;
-  double high_ratio = 1;
-};
-
 struct Speed {
   double decode_tok_s = 0;
   double prefill_tok_s = 0;

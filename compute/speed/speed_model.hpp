@@ -3,17 +3,31 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "compute/speed/scopes.hpp"
 #include "schema/records/measurement.hpp"
 
 namespace fitgrid {
 
-// What `calibrate` learned, by name. With no coefficients, speeds follow the physical priors.
+// What `calibrate` learned. With nothing in it, speeds follow the priors.
 struct SpeedModel {
-  std::map<std::string, double, std::less<>> coefficients;
+  std::map<std::string, Costs, std::less<>> factors;      // by scope
+  std::map<std::string, double, std::less<>> statistics;  // run counts and bands, by name
 };
 
+// A coefficient is named "<what>@<scope>".
+std::string coefficient_name(std::string_view what, std::string_view scope);
+
 SpeedModel speed_model(const std::vector<Coefficient>& calibration);
+
+void set_factor(SpeedModel& model, const std::string& scope, Cost cost, double factor);
+
+double statistic(const SpeedModel& model, std::string_view what, std::string_view scope,
+                 double otherwise);
+
+Costs fitted_costs(const SpeedModel& model, const SpeedSetup& setup,
+                   const std::vector<Scope>& scopes);
 
 }  // namespace fitgrid

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <optional>
 #include <string>
 
@@ -27,6 +28,8 @@ struct Measurement {
   std::optional<int> year;
   std::string tier;
   std::string source;
+
+  auto operator<=>(const Measurement&) const = default;
 
   static void fields(auto& self, auto visit) {
     visit("hardware", self.hardware);
@@ -64,6 +67,8 @@ struct ServingMeasurement {
   std::optional<double> ttft_ms;
   std::optional<double> tpot_ms;
   std::string source;
+
+  auto operator<=>(const ServingMeasurement&) const = default;
 
   static void fields(auto& self, auto visit) {
     visit("hardware", self.hardware);

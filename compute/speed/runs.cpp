@@ -1,0 +1,114 @@
+#include "compute/speed/runs.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "schema/system/units.hpp"
+
+namespace fitgrid {
+namespace {
+
+// llama-bench's defaults: a prompt of 512 tokens, and the mean over 128 decoded ones.
+constexpr int usual_prompt_tokens = 512;
+constexpr int usual_output_tokens = 128;
+
+// llama.cpp's own published benchmarks take a prompt of this size as one micro-batch, and others
+// follow them. Longer prompts are run with the default.
+constexpr int one_batch_prompt_tokens = 2048;
+
+int mean_depth_tokens(int start_tokens, int output_tokens) {
+  return static_cast<int>(std::min<std::int64_t>(std::int64_t{start_tokens} + output_tokens / 2,
+                                                 std::numeric_limits<int>::max()));
+}
+
+Hardware with_gpus(Hardware hardware, int gpu_count) {
+  if (gpu_count > 1) {
+    hardware.gpu_count = gpu_count;
+  }
+  return hardware;
+}
+
+std::optional<int> benchmark_micro_batch(Runtime runtime, int prompt_tokens) {
+  const bool is_one_batch =
+      runtime == Runtime::llama_cpp && prompt_tokens <= one_batch_prompt_tokens;
+  return is_one_batch ? std::optional(one_batch_prompt_tokens) : std::nullopt;
+}
+
+WeightSizes stated_weights(const Model& model, const Quant& quant, const Measurement& run) {
+  if (!run.weights_gib) {
+    return weight_sizes(model, quant, run.runtime);
+  }
+  Model with_file{.architecture = model.architecture};
+  with_file.files.push_back(
+      {.quant = quant.slug,
+       .weights_bytes = static_cast<std::int64_t>(*run.weights_gib * bytes_per_gib)});
+  return weight_sizes(with_file, quant, run.runtime);
+}
+
+Placement stated_placement(const Model& model, const Measurement& run) {
+  const int layers = model.architecture.layer_count;
+  Placement placement{.host_layers = std::max(0, layers - run.gpu_layers.value_or(layers)),
+                      .cpu_moe_layers = has_experts(model.architecture)
+                                            ? std::min(layers, run.cpu_moe_layers.value_or(0))
+                                            : 0};
+  if (run.backend == Backend::cpu) {
+    return {};  // the host is the device
+  }
+  if (placement.host_layers > 0) {
+    placement.kind = PlacementKind::layers_on_host;
+  } else if (placement.cpu_moe_layers > 0) {
+    placement.kind = PlacementKind::experts_on_host;
+  }
+  return placement;
+}
+
+}  // namespace
+
+StatedRun stated_run(const Model& model, const Hardware& hardware, const Quant& quant,
+                     const Measurement& run) {
+  const int prompt_tokens = run.prompt_tokens.value_or(usual_prompt_tokens);
+  const Request request{.depth_tokens = mean_depth_tokens(run.depth_tokens.value_or(prompt_tokens),
+                                                          usual_output_tokens),
+                        .prompt_tokens = prompt_tokens,
+                        .cached_tokens = run.depth_tokens.value_or(0),
+                        .output_tokens = usual_output_tokens,
+                        .kv_type = run.kv_type.value_or(KvType::f16)};
+  return {.hardware = with_gpus(hardware, run.gpu_count),
+          .settings = {run.runtime, run.backend, run.year, run.flash_attention,
+                       benchmark_micro_batch(run.runtime, prompt_tokens)},
+          .work = model_work(model, stated_weights(model, quant, run), request),
+          .placement = stated_placement(model, run)};
+}
+
+StatedRun stated_run(const Model& model, const Hardware& hardware, const Quant& quant,
+                     const ServingMeasurement& run) {
+  const bool is_static_batch = is_llama_cpp_family(run.runtime);
+  const int gpus = is_batching_server(run.runtime) ? run.tensor_parallel
+                                                   : std::max(run.gpu_count, run.tensor_parallel);
+  const Request request{.depth_tokens = mean_depth_tokens(run.input_tokens, run.output_tokens),
+                        .prompt_tokens = run.input_tokens,
+                        .output_tokens = run.output_tokens};
+  return {.hardware = with_gpus(hardware, gpus),
+          .settings = {.runtime = run.runtime,
+                       .micro_batch_tokens =
+                           is_static_batch ? std::optional(one_batch_prompt_tokens) : std::nullopt},
+          .work = model_work(model, weight_sizes(model, quant, run.runtime), request),
+          .traffic = {run.concurrency, is_static_batch}};
+}
+
+Speed predict_run(const SpeedModel& speed_model, const Model& model, const Hardware& hardware,
+                  const Quant& quant, const Measurement& run) {
+  const StatedRun stated = stated_run(model, hardware, quant, run);
+  return predict_speed(device_rates(speed_model, stated.hardware, quant, stated.settings),
+                       stated.work, stated.placement);
+}
+
+ServingSpeed predict_serving(const SpeedModel& speed_model, const Model& model,
+                             const Hardware& hardware, const Quant& quant,
+                             const ServingMeasurement& run) {
+  const StatedRun stated = stated_run(model, hardware, quant, run);
+  return predict_serving(device_rates(speed_model, stated.hardware, quant, stated.settings),
+                         stated.work, stated.placement, stated.traffic);
+}
+
+}  // namespace fitgrid

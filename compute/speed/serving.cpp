@@ -1,0 +1,89 @@
+#include "compute/speed/serving.hpp"
+
+#include <cmath>
+
+#include "compute/speed/roofline.hpp"
+#include "schema/system/units.hpp"
+
+namespace fitgrid {
+namespace {
+
+// With n other requests in flight, a token takes
+//   alone + n * each + experts * n / (1 + n * overlap).
+// The last term levels off, as later requests ask for experts that the step has already read.
+struct TokenCurve {
+  double alone_s = 0;
+  double each_s = 0;
+  double experts_s = 0;
+  double overlap = 0;
+
+  [[nodiscard]] double token_s(double others) const {
+    return alone_s + others * (each_s + experts_s / (1 + others * overlap));
+  }
+
+  // The inverse: the positive root of a quadratic.
+  [[nodiscard]] double others_within(double token_s) const {
+    const double spare_s = token_s - alone_s;
+    const double linear = each_s + experts_s - spare_s * overlap;
+    return 2 * spare_s / (linear + std::sqrt(linear * linear + 4 * each_s * overlap * spare_s));
+  }
+};
+
+TokenCurve token_curve(const UnitTimes& times, const ModelWork& work, const RequestTimes& alone,
+                       bool is_static_batch) {
+  const double overlap = std::min(1.0, work.active_expert_share * times.expert_overlap);
+  const double prompts_s =
+      is_static_batch ? 0 : times.prompt_load * alone.prompt_s * work.prompts_per_output_token;
+  return {.alone_s = alone.token_s(),
+          .each_s = alone.sequence_s + work.token_flops * times.batch_flop +
+                    work.hidden_values * times.shared_hidden_value + prompts_s,
+          .experts_s = alone.experts_s * (1 - overlap),
+          .overlap = overlap};
+}
+
+}  // namespace
+
+Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placement& placement,
+                   const Traffic& traffic) {
+  const RequestTimes alone = request_times(times, work, placement);
+  const double others = std::max(0, traffic.concurrency - 1);
+  const double tpot_s = token_curve(times, work, alone, traffic.is_static_batch).token_s(others);
+  if (traffic.is_static_batch) {
+    return {tpot_s, alone.prompt_s * (1 + others)};
+  }
+  // A new request waits for the steps under way, and for the prompts that came just before it.
+  return {tpot_s, alone.prompt_s * (1 + times.queue * std::sqrt(others)) +
+                      times.step_wait * tpot_s * others / (1 + others)};
+}
+
+ServingSpeed predict_serving(const DeviceRates& rates, const ModelWork& work,
+                             const Placement& placement, const Traffic& traffic) {
+  const auto [tpot_s, ttft_s] = latency_of(rates.times, work, placement, traffic);
+  const SpeedBands bands = bands_of(rates, work, placement, tpot_s);
+  const double prompts = traffic.is_static_batch ? traffic.concurrency : 1;
+  return {.tpot_ms = ms_per_s * tpot_s,
+          .ttft_ms = ms_per_s * ttft_s,
+          .request_tok_s = 1 / tpot_s,
+          .total_tok_s = traffic.concurrency / (tpot_s + ttft_s * work.prompts_per_output_token),
+          .prefill_tok_s = prompts * work.prompt_tokens / ttft_s,
+          .decode_band = bands.decode,
+          .prefill_band = bands.prefill,
+          .evidence = rates.evidence};
+}
+
+int users_served(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
+                 int sequences_that_fit, double min_decode_tok_s) {
+  const TokenCurve curve =
+      token_curve(rates.times, work, request_times(rates.times, work, placement), false);
+  if (min_decode_tok_s <= 0) {
+    return sequences_that_fit;
+  }
+  const double slowest_token_s = 1 / min_decode_tok_s;
+  if (curve.alone_s > slowest_token_s) {
+    return 0;
+  }
+  return static_cast<int>(
+      std::min<double>(sequences_that_fit, 1 + curve.others_within(slowest_token_s)));
+}
+
+}  // namespace fitgrid
