@@ -9,6 +9,7 @@
 #include "compute/memory/mixes.hpp"
 #include "ingest/ingest.hpp"
 #include "ingest/tables/table.hpp"
+#include "schema/catalog/catalog_db.hpp"
 #include "schema/records/names.hpp"
 #include "schema/system/files.hpp"
 #include "schema/system/units.hpp"
@@ -20,7 +21,11 @@ namespace fitgrid {
 namespace {
 
 const std::vector<Quant>& bundled_quants() {
-  static const std::vector<Quant> quants = bundled_catalog().quants;
+  static const std::vector<Quant> quants = [] {
+    SQLite::Database database = copy_of_catalog({test::source_dir() / "no-such-directory"});
+    ensure_base_data(database);
+    return read_catalog(database).quants;
+  }();
   return quants;
 }
 
