@@ -19,7 +19,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
-find_package(SQLite3 3.37 REQUIRED) # STRICT tables
+find_package(SQLite3 3.38 REQUIRED) # STRICT tables and the ->> operator
 find_package(SQLiteCpp REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -10,6 +10,8 @@
 
 namespace fitgrid {
 
+inline constexpr const char* default_data_dir = "fitgrid-data";
+
 // What every command is given once the arguments are parsed.
 struct Session {
   DataDir dir;

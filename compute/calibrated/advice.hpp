@@ -3,6 +3,7 @@
 // Recommendations, upgrades and improvement steps. docs/scoring.md states the rules.
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "compute/calibrated/calibrated.hpp"
@@ -21,6 +22,10 @@ struct AdviceContext {
 
 // The quants that may be recommended on a device, the one that wins a tie first.
 std::vector<int> recommendable_quants(const Dimensions& dimensions, const Hardware& hardware);
+
+// The highest score wins, so better hardware never gets a pick with a lower one.
+int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates,
+                   int fallback);
 
 // The one to quote where nothing runs: the llama.cpp quant nearest to Q4_K_M's width.
 int usual_quant(const Dimensions& dimensions);

@@ -14,20 +14,6 @@ namespace {
 constexpr double middling_users = 16;
 constexpr int worthwhile_points = 3;  // the least gain in score that makes a device an upgrade
 
-// The highest score wins, so better hardware never gets a pick with a lower one.
-int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates,
-                   int fallback) {
-  int best = fallback;
-  int best_score = 0;
-  for (const int quant : candidates) {
-    if (cells[quant].score > best_score) {
-      best = quant;
-      best_score = cells[quant].score;
-    }
-  }
-  return best;
-}
-
 // The truest quant that the device holds by itself.
 std::optional<int> highest_on_device(std::span<const GridCell> cells,
                                      const std::vector<int>& truest_first) {
@@ -88,6 +74,19 @@ std::vector<int> recommendable_quants(const Dimensions& dimensions, const Hardwa
     return std::tuple(!is_batching_server(quant.runtime), quality_loss(quant));
   });
   return quants;
+}
+
+int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates,
+                   int fallback) {
+  int best = fallback;
+  int best_score = 0;
+  for (const int quant : candidates) {
+    if (cells[quant].score > best_score) {
+      best = quant;
+      best_score = cells[quant].score;
+    }
+  }
+  return best;
 }
 
 int usual_quant(const Dimensions& dimensions) {

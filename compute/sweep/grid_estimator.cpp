@@ -7,6 +7,7 @@
 #include "compute/grading/model_size.hpp"
 #include "compute/reference/reference_grid.hpp"
 #include "schema/records/fingerprint.hpp"
+#include "schema/system/clock.hpp"
 
 namespace fitgrid {
 namespace {
@@ -78,7 +79,8 @@ Dimensions grid_dimensions(const Catalog& catalog, Estimator estimator) {
   for (const ServingMeasurement& run : catalog.serving_measurements) {
     dimensions.serving_measurements.push_back({run});
   }
-  dimensions.run = {.fitgrid_version = FITGRID_VERSION,
+  dimensions.run = {.computed_at = utc_now(),
+                    .fitgrid_version = FITGRID_VERSION,
                     .estimator = estimator,
                     .inputs_sha256 = fingerprint(catalog),
                     .calibration_sha256 = fingerprint(catalog.calibration),

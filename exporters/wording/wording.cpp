@@ -24,14 +24,6 @@ std::string one_decimal(double value) {
   return fmt::format("{:.1f}", static_cast<double>(nearest(value * 10)) / 10);
 }
 
-std::string with_commas(std::int64_t number) {
-  std::string digits = std::to_string(number);
-  for (auto place = std::ssize(digits) - 3; place > 0; place -= 3) {
-    digits.insert(place, ",");
-  }
-  return digits;
-}
-
 std::string shown_tokens(double tokens) {
   if (tokens >= 1e6) {
     return one_decimal(tokens / 1e6) + "M";
@@ -44,6 +36,14 @@ std::string shown_duration(double ms) {
 }
 
 }  // namespace
+
+std::string with_commas(std::int64_t number) {
+  std::string digits = std::to_string(number);
+  for (auto place = std::ssize(digits) - 3; place > 0; place -= 3) {
+    digits.insert(place, ",");
+  }
+  return digits;
+}
 
 bool has_wording(std::string_view group, std::string_view code) {
   return all_wording().at(group).contains(code);

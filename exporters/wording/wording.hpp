@@ -2,6 +2,7 @@
 
 // Codes into sentences. All the words are in wording.json, which exports carry too.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -24,5 +25,8 @@ std::string worded(std::string_view group, std::string_view code, const Json& fa
 
 // A value for people, in the unit that ends its name: _gib, _tok_s, _ms, _tokens, _pct or _usd.
 std::string shown(std::string_view name, const Json& value);
+
+// For a number that is not negative.
+std::string with_commas(std::int64_t number);
 
 }  // namespace fitgrid

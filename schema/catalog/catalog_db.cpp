@@ -19,14 +19,6 @@ void back_up(SQLite::Database& database, int version) {
                backup.string());
 }
 
-void check_integrity(SQLite::Database& database) {
-  const std::string verdict = database.execAndGet("PRAGMA quick_check(1)").getString();
-  if (verdict != "ok") {
-    constexpr int sqlite_corrupt = 11;
-    throw SQLite::Exception(verdict, sqlite_corrupt);
-  }
-}
-
 }  // namespace
 
 void migrate(SQLite::Database& database, const DatabaseFormat& format, EmbeddedFiles migrations) {

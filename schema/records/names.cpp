@@ -187,25 +187,28 @@ std::size_t resolve_name(std::string_view kind, std::string_view typed,
                                    fmt::join(candidates, ", ")));
 }
 
-std::vector<Nameable> nameables(const std::vector<Model>& models) {
-  std::vector<Nameable> named;
-  for (const Model& model : models) {
-    Nameable& entry = named.emplace_back(Nameable{model.slug, {model.name}});
-    for (const auto& name : {model.hf_repo, model.gguf_repo, model.ollama}) {
-      if (name) {
-        entry.other_names.push_back(*name);
-      }
+Nameable nameable(const Model& model) {
+  Nameable named{model.slug, {model.name}};
+  for (const auto& name : {model.hf_repo, model.gguf_repo, model.ollama}) {
+    if (name) {
+      named.other_names.push_back(*name);
     }
   }
   return named;
 }
 
-std::vector<Nameable> nameables(const std::vector<Hardware>& hardware) {
-  std::vector<Nameable> named;
-  for (const Hardware& device : hardware) {
-    named.emplace_back(Nameable{device.slug, device.aliases}).other_names.push_back(device.name);
-  }
+Nameable nameable(const Hardware& hardware) {
+  Nameable named{hardware.slug, hardware.aliases};
+  named.other_names.push_back(hardware.name);
   return named;
+}
+
+Nameable nameable(const Workload& workload) {
+  return {workload.slug, {workload.name}};
+}
+
+Nameable nameable(const Mode& mode) {
+  return {mode.slug, {mode.name}};
 }
 
 const Quant* find_quant(const std::vector<Quant>& quants, std::string_view typed) {

@@ -32,8 +32,20 @@ std::string unknown_name_message(std::string_view kind, std::string_view typed,
 std::size_t resolve_name(std::string_view kind, std::string_view typed,
                          const std::vector<Nameable>& records, ExitCode failure);
 
-std::vector<Nameable> nameables(const std::vector<Model>& models);
-std::vector<Nameable> nameables(const std::vector<Hardware>& hardware);
+Nameable nameable(const Model& model);
+Nameable nameable(const Hardware& hardware);
+Nameable nameable(const Workload& workload);
+Nameable nameable(const Mode& mode);
+
+template <class Record>
+std::vector<Nameable> nameables(const std::vector<Record>& records) {
+  std::vector<Nameable> named;
+  named.reserve(records.size());
+  for (const Record& record : records) {
+    named.push_back(nameable(record));
+  }
+  return named;
+}
 
 // By slug or alias, in any case. Never by a part of a name: a wrong quant is a wrong answer.
 const Quant* find_quant(const std::vector<Quant>& quants, std::string_view typed);

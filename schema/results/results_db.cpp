@@ -6,6 +6,7 @@
 
 #include "schema/results/packing.hpp"
 #include "schema/sqlite/record_io.hpp"
+#include "schema/system/stop_signal.hpp"
 
 namespace fitgrid {
 namespace {
@@ -20,15 +21,32 @@ std::string immutable_uri(const std::filesystem::path& path) {
   return uri + "?immutable=1";
 }
 
-Error damaged(SQLite::Database& results) {
-  return {ExitCode::failed,
-          fmt::format("{} has rows missing or altered. {}",
-                      sqlite3_db_filename(results.getHandle(), "main"), results_format.remedy)};
+DamagedDatabase damaged(SQLite::Database& results) {
+  return DamagedDatabase{fmt::format("{} has rows missing or altered. {}",
+                                     sqlite3_db_filename(results.getHandle(), "main"),
+                                     results_format.remedy)};
+}
+
+[[noreturn]] void throw_results_error(const SQLite::Exception& cause,
+                                      const std::filesystem::path& path) {
+  throw_if_stopped();
+  const Error error = database_error(cause, path, results_format);
+  const int code = cause.getErrorCode();
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
+    throw DamagedDatabase(error.what());
+  }
+  throw Error(error.code(), error.what());
 }
 
 template <class Record>
-std::vector<Record> read_table(SQLite::Database& results, std::string_view table) {
-  return read_records<Record>(results, fmt::format("SELECT * FROM {} ORDER BY rowid", table));
+std::vector<Record> read_stored(SQLite::Database& results, std::string_view table,
+                                std::string_view condition = "true") {
+  try {
+    return read_records<Record>(
+        results, fmt::format("SELECT * FROM {} WHERE {} ORDER BY rowid", table, condition));
+  } catch (const SQLite::Exception& cause) {
+    throw_results_error(cause, sqlite3_db_filename(results.getHandle(), "main"));
+  }
 }
 
 // Through SQLite's C interface, which spares a reference count for each of millions of values.
@@ -51,8 +69,8 @@ void for_each_packed_row(SQLite::Database& results, std::string_view table, std:
     consume(row);
   }
   if (status != SQLITE_DONE) {
-    throw database_error(SQLite::Exception(results.getHandle(), status),
-                         sqlite3_db_filename(results.getHandle(), "main"), results_format);
+    throw_results_error(SQLite::Exception(results.getHandle(), status),
+                        sqlite3_db_filename(results.getHandle(), "main"));
   }
 }
 
@@ -70,17 +88,16 @@ SQLite::Database open_results(const std::filesystem::path& path) {
                              SQLite::OPEN_READONLY | SQLite::OPEN_URI | SQLite::OPEN_NOMUTEX);
     obey_stop_signals(results);
     if (checked_format_version(results, results_format) == 0) {
-      throw Error(ExitCode::failed,
-                  fmt::format("{} is empty. {}", path.string(), results_format.remedy));
+      throw DamagedDatabase(fmt::format("{} is empty. {}", path.string(), results_format.remedy));
     }
     return results;
   } catch (const SQLite::Exception& cause) {
-    throw database_error(cause, path, results_format);
+    throw_results_error(cause, path);
   }
 }
 
 RunInfo read_run_info(SQLite::Database& results) {
-  const auto rows = read_table<RunInfo>(results, "_run");
+  const auto rows = read_stored<RunInfo>(results, "_run");
   if (rows.size() != 1) {
     throw damaged(results);
   }
@@ -90,23 +107,23 @@ RunInfo read_run_info(SQLite::Database& results) {
 Dimensions read_dimensions(SQLite::Database& results) {
   Dimensions read{
       .run = read_run_info(results),
-      .models = read_table<GridModel>(results, "_models"),
-      .hardware = read_table<GridHardware>(results, "_hardware"),
-      .workloads = read_table<GridWorkload>(results, "_workloads"),
-      .quants = read_table<GridQuant>(results, "_quants"),
-      .budgets = read_table<Budget>(results, "_budgets"),
-      .modes = read_table<Mode>(results, "_modes"),
-      .credits = read_table<Credit>(results, "_credits"),
-      .calibration = read_table<Coefficient>(results, "_calibration"),
-      .measurements = read_table<PredictedMeasurement>(results, "_measurements"),
-      .serving_measurements = read_table<PredictedServing>(results, "_serving_measurements")};
+      .models = read_stored<GridModel>(results, "_models"),
+      .hardware = read_stored<GridHardware>(results, "_hardware"),
+      .workloads = read_stored<GridWorkload>(results, "_workloads"),
+      .quants = read_stored<GridQuant>(results, "_quants"),
+      .budgets = read_stored<Budget>(results, "_budgets"),
+      .modes = read_stored<Mode>(results, "_modes"),
+      .credits = read_stored<Credit>(results, "_credits"),
+      .calibration = read_stored<Coefficient>(results, "_calibration"),
+      .measurements = read_stored<PredictedMeasurement>(results, "_measurements"),
+      .serving_measurements = read_stored<PredictedServing>(results, "_serving_measurements")};
   const GridShape& shape = read.shape();
   if (std::ssize(read.models) != shape.models || std::ssize(read.hardware) != shape.hardware ||
       std::ssize(read.workloads) != shape.workloads || std::ssize(read.quants) != shape.quants ||
       std::ssize(read.budgets) != shape.hardware * shape.quants) {
     throw damaged(results);
   }
-  for (ModelFile& file : read_table<ModelFile>(results, "_model_files")) {
+  for (ModelFile& file : read_stored<ModelFile>(results, "_model_files")) {
     const auto owner = std::ranges::find(read.models, file.model, &Model::slug);
     if (owner != read.models.end()) {
       owner->files.push_back(std::move(file));
@@ -117,7 +134,7 @@ Dimensions read_dimensions(SQLite::Database& results) {
 
 BlockReader::BlockReader(SQLite::Database& results)
     : results_(results), shape_(read_run_info(results).shape) {
-  for (StoredOutcome& stored : read_table<StoredOutcome>(results, "_outcomes")) {
+  for (StoredOutcome& stored : read_stored<StoredOutcome>(results, "_outcomes")) {
     const std::string padded = " " + stored.limits + " ";
     for (const std::string_view name : names_of<Limit>) {
       stored.outcome.limits.add(stored_enum<Limit>(name),
@@ -133,9 +150,9 @@ void BlockReader::read(std::int64_t model_id, ModelBlock& block) {
   const std::int64_t cell_count = shape_.cells_per_model();
   const std::int64_t first_pick = model_id * pick_count;
   block.model_id = model_id;
-  block.needs =
-      read_records<Need>(results_, fmt::format("SELECT * FROM _needs WHERE id >= {} AND id < {}",
-                                               model_id * need_count, (model_id + 1) * need_count));
+  block.needs = read_stored<Need>(
+      results_, "_needs",
+      fmt::format("id >= {} AND id < {}", model_id * need_count, (model_id + 1) * need_count));
   block.cells.clear();
   for_each_packed_row<PackedCell>(
       results_, "_cells", model_id * cell_count, cell_count, [&](const PackedCell& row) {

@@ -62,6 +62,13 @@ int checked_format_version(SQLite::Database& database, const DatabaseFormat& for
   return version;
 }
 
+void check_integrity(SQLite::Database& database) {
+  const std::string verdict = database.execAndGet("PRAGMA quick_check(1)").getString();
+  if (verdict != "ok") {
+    throw SQLite::Exception(verdict, SQLITE_CORRUPT);
+  }
+}
+
 void stamp_format(SQLite::Database& database, const DatabaseFormat& format) {
   database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                             format.application_id, format.version));

@@ -56,7 +56,8 @@ void bind_value(SQLite::Statement& statement, int index, const T& value) {
   } else if constexpr (std::floating_point<T> || std::same_as<T, std::string>) {
     statement.bind(index, value);
   } else {
-    statement.bind(index, nlohmann::json(value).dump());
+    statement.bind(index, nlohmann::json(value).dump(-1, ' ', false,
+                                                     nlohmann::json::error_handler_t::replace));
   }
 }
 

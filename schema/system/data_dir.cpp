@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 namespace fitgrid {
@@ -18,18 +17,30 @@ FileDescriptor open_lock_file(const DataDir& dir) {
   return {dir.lock(), O_RDWR | O_CREAT};
 }
 
+struct flock whole_file_lock() {
+  return {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+}
+
 }  // namespace
 
 WriteLock::WriteLock(const DataDir& dir) : file_(open_lock_file(dir)) {
-  if (::flock(file_.get(), LOCK_EX | LOCK_NB) == 0) {
+  struct flock lock = whole_file_lock();
+  if (::fcntl(file_.get(), F_OFD_SETLK, &lock) == 0) {
     return;
   }
-  if (errno != EWOULDBLOCK) {
+  if (errno != EAGAIN && errno != EACCES) {
     throw file_error("lock", dir.lock(), errno);
   }
   throw Error(ExitCode::locked,
               fmt::format("another fitgrid run holds the lock {}. Try again when it has finished",
                           dir.lock().string()));
+}
+
+bool is_locked(const DataDir& dir) {
+  struct flock lock = whole_file_lock();
+  return std::filesystem::exists(dir.lock()) &&
+         ::fcntl(FileDescriptor(dir.lock(), O_RDONLY).get(), F_OFD_GETLK, &lock) == 0 &&
+         lock.l_type != F_UNLCK;
 }
 
 }  // namespace fitgrid

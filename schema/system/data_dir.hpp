@@ -15,6 +15,9 @@ struct DataDir {
   [[nodiscard]] std::filesystem::path previous_results() const {
     return root / "results.previous.db";
   }
+  [[nodiscard]] std::filesystem::path damaged_results() const {
+    return root / "results.damaged.db";
+  }
   [[nodiscard]] std::filesystem::path json_export() const { return root / "export"; }
   [[nodiscard]] std::filesystem::path lock() const { return root / "fitgrid.lock"; }
   // Work in progress. Whoever takes the lock may delete it.
@@ -30,5 +33,8 @@ class WriteLock {
  private:
   FileDescriptor file_;
 };
+
+// Whether a live process holds the lock. It only looks, and so never makes a run exit with 75.
+bool is_locked(const DataDir& dir);
 
 }  // namespace fitgrid

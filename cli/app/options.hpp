@@ -1,0 +1,42 @@
+#pragma once
+
+// Options and look-ups that several commands share.
+
+#include <string>
+
+#include "cli/app/session.hpp"
+#include "schema/records/catalog.hpp"
+#include "schema/records/codes.hpp"
+#include "schema/records/names.hpp"
+
+namespace fitgrid {
+
+// An option whose values are an enum's names.
+template <class Enum>
+CLI::Option* add_enum_option(CLI::App& command, const std::string& flag, Enum& value,
+                             const std::string& description) {
+  return command
+      .add_option_function<std::string>(
+          flag, [&value](const std::string& name) { value = stored_enum<Enum>(name); }, description)
+      ->check(CLI::IsMember(std::vector<std::string>(names_of<Enum>.begin(), names_of<Enum>.end())))
+      ->default_str(std::string(name_of(value)));
+}
+
+inline void add_estimator_option(CLI::App& command, Estimator& estimator) {
+  add_enum_option(command, "--estimator", estimator, "Our model, or the reference pages' formulas");
+}
+
+// The catalog with its base data up to date, read without the lock and without changing the file.
+Catalog catalog_for_reading(const DataDir& dir);
+
+// The same, for a command that has nothing to say of an empty one.
+Catalog catalog_with_records(const DataDir& dir);
+
+// The record that an argument means, in any of the ways that people type names.
+template <class Record>
+const Record& typed_record(std::string_view kind, std::string_view typed,
+                           const std::vector<Record>& records) {
+  return records[resolve_name(kind, typed, nameables(records), ExitCode::usage)];
+}
+
+}  // namespace fitgrid

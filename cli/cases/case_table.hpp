@@ -1,0 +1,35 @@
+#pragma once
+
+// The table that `estimate` reads, and the one that it prints.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "compute/cases/case_estimator.hpp"
+#include "ingest/tables/table.hpp"
+
+namespace fitgrid {
+
+// Throws a bad-input Error if a required column is missing.
+Table read_case_table(const std::string& file);
+
+class CaseReader {
+ public:
+  CaseReader(const Table& table, const Catalog& catalog);
+
+  // Throws a bad-input Error that names the field.
+  [[nodiscard]] Case read(const TableRow& row) const;
+
+ private:
+  const Table& table_;
+  const Catalog& catalog_;
+  std::map<std::string_view, std::size_t> columns_;
+};
+
+void print_answer_header(const Table& table);
+void print_answer_row(const Table& table, const TableRow& row,
+                      const std::optional<CaseAnswer>& answer, std::string_view error);
+
+}  // namespace fitgrid

@@ -1,0 +1,176 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "cli/cases/case_table.hpp"
+#include "schema/records/names.hpp"
+
+namespace fitgrid {
+namespace {
+
+constexpr auto required_columns = name_list("model", "hardware", "quant");
+constexpr auto case_columns = name_list(
+    "model", "hardware", "quant", "workload", "context_tokens", "kv_type", "gpu_count", "runtime",
+    "backend", "flash_attention", "depth_tokens", "prompt_tokens", "gpu_layers", "cpu_moe_layers",
+    "weights_gib", "year", "tensor_parallel", "input_tokens", "output_tokens", "concurrency");
+
+// The cells of one row by their column's name. A missing column is an empty cell.
+struct CaseCells {
+  const Table& table;
+  const TableRow& row;
+  const std::map<std::string_view, std::size_t>& columns;
+
+  static Error fault(std::string_view field, std::string_view cause) {
+    return {ExitCode::bad_input, fmt::format("{}: {}", field, cause)};
+  }
+
+  template <class Read>
+  auto parsed(std::string_view field, Read read) const -> decltype(read(0)) {
+    const auto column = columns.find(field);
+    try {
+      return column == columns.end() ? std::nullopt : read(column->second);
+    } catch (const CellError& error) {
+      throw fault(field, error.what());
+    }
+  }
+
+  [[nodiscard]] std::optional<std::string> text(std::string_view field) const {
+    return parsed(field, [&](std::size_t column) { return cell_text(row.cells[column]); });
+  }
+
+  [[nodiscard]] std::string required_text(std::string_view field) const {
+    if (auto value = text(field)) {
+      return *value;
+    }
+    throw fault(field, "missing");
+  }
+
+  [[nodiscard]] std::optional<double> number(std::string_view field, Quantity quantity,
+                                             double least, double most) const {
+    const auto value = parsed(field, [&](std::size_t column) {
+      return cell_number(row.cells[column], table.columns[column], quantity);
+    });
+    if (value && (*value < least || *value > most)) {
+      throw fault(field, fmt::format("{} is not between {} and {}", *value, least, most));
+    }
+    return value;
+  }
+
+  [[nodiscard]] std::optional<int> whole(std::string_view field, int least, int most) const {
+    const auto value =
+        number(field, field.ends_with("_tokens") ? Quantity::tokens : Quantity::count, least, most);
+    return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
+  }
+
+  template <class Enum>
+  [[nodiscard]] std::optional<Enum> code(std::string_view field) const {
+    const std::optional<std::string> name = text(field);
+    const std::optional<Enum> value = name ? enum_named<Enum>(lower_case(*name)) : std::nullopt;
+    if (name && !value) {
+      throw Error(
+          ExitCode::bad_input,
+          unknown_name_message(field, *name, {names_of<Enum>.begin(), names_of<Enum>.end()}));
+    }
+    return value;
+  }
+};
+
+// By slug or by whole name. In bulk nobody sees which record a part of a name was taken for.
+template <class Record>
+const Record& named_record(std::string_view kind, const std::string& typed,
+                           const std::vector<Record>& records) {
+  const std::string wanted = lower_case(typed);
+  if (const Record* record = find_slug(records, wanted)) {
+    return *record;
+  }
+  const auto has_name = [&](const Record& record) { return lower_case(record.name) == wanted; };
+  if (std::ranges::count_if(records, has_name) == 1) {
+    return *std::ranges::find_if(records, has_name);
+  }
+  throw Error(ExitCode::bad_input, unknown_name_message(kind, typed, slugs_of(records)));
+}
+
+Measurement run_settings(const CaseCells& cells) {
+  constexpr int most_layers = 100'000;
+  constexpr int all_layers = -1;  // as llama-bench writes it
+  Measurement run{.backend = cells.code<Backend>("backend"),
+                  .flash_attention = cells.parsed(
+                      "flash_attention",
+                      [&](std::size_t column) { return cell_boolean(cells.row.cells[column]); }),
+                  .kv_type = cells.code<KvType>("kv_type"),
+                  .depth_tokens = cells.whole("depth_tokens", 0, longest_context_tokens),
+                  .prompt_tokens = cells.whole("prompt_tokens", 1, longest_context_tokens),
+                  .gpu_layers = cells.whole("gpu_layers", all_layers, most_layers),
+                  .cpu_moe_layers = cells.whole("cpu_moe_layers", 0, most_layers),
+                  .weights_gib = cells.number("weights_gib", Quantity::gib, 0.001, 1e6),
+                  .year = cells.whole("year", 2000, 2200)};
+  if (run.gpu_layers == all_layers) {
+    run.gpu_layers = most_layers;
+  }
+  return run;
+}
+
+}  // namespace
+
+Table read_case_table(const std::string& file) {
+  Table table = read_table(read_input(file), file, [](std::string_view key) {
+    return std::ranges::find(case_columns, key) != case_columns.end();
+  });
+  for (const std::string_view name : required_columns) {
+    if (!find_column(table, name)) {
+      throw Error(
+          ExitCode::bad_input,
+          fmt::format("{}:{}: there is no '{}' column. Cases need model, hardware and quant", file,
+                      std::max(1, table.header_line), name));
+    }
+  }
+  return table;
+}
+
+CaseReader::CaseReader(const Table& table, const Catalog& catalog)
+    : table_(table), catalog_(catalog) {
+  for (const std::string_view name : case_columns) {
+    // header_key may take a unit off the end of a name.
+    if (const std::optional<std::size_t> column = find_column(table, header_key(name))) {
+      columns_[name] = *column;
+    }
+  }
+}
+
+Case CaseReader::read(const TableRow& row) const {
+  if (row.fault) {
+    throw Error(ExitCode::bad_input, *row.fault);
+  }
+  constexpr int most_requests = 1'000'000;
+  const CaseCells cells{table_, row, columns_};
+  const std::string quant = cells.required_text("quant");
+  Case input{
+      .model = &named_record("model", cells.required_text("model"), catalog_.models),
+      .hardware = named_record("hardware", cells.required_text("hardware"), catalog_.hardware),
+      .quant = find_quant(catalog_.quants, quant),
+      .workload =
+          &named_record("workload", cells.text("workload").value_or("coding"), catalog_.workloads),
+      .context_tokens = cells.whole("context_tokens", 1, longest_context_tokens),
+      .runtime = cells.code<Runtime>("runtime"),
+      .run = run_settings(cells),
+      .tensor_parallel = cells.whole("tensor_parallel", 1, most_gpus),
+      .input_tokens = cells.whole("input_tokens", 1, longest_context_tokens),
+      .output_tokens = cells.whole("output_tokens", 1, longest_context_tokens),
+      .concurrency = cells.whole("concurrency", 1, most_requests)};
+  if (input.quant == nullptr) {
+    throw Error(ExitCode::bad_input,
+                unknown_name_message("quant", quant, slugs_of(catalog_.quants)));
+  }
+  const int gpus =
+      cells.whole("gpu_count", 1, most_gpus).value_or(input.tensor_parallel.value_or(1));
+  if (gpus > 1) {
+    input.hardware.gpu_count = gpus;
+  }
+  if (input.tensor_parallel > input.hardware.gpu_count) {
+    throw CaseCells::fault("tensor_parallel", "more than gpu_count");
+  }
+  return input;
+}
+
+}  // namespace fitgrid

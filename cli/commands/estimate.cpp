@@ -1,0 +1,52 @@
+#include <memory>
+
+#include <spdlog/spdlog.h>
+
+#include "cli/app/options.hpp"
+#include "cli/cases/case_table.hpp"
+#include "cli/commands/commands.hpp"
+#include "schema/system/stop_signal.hpp"
+
+namespace fitgrid {
+namespace {
+
+ExitCode estimate_cases(const std::string& file, Estimator chosen, const Session& session) {
+  const Table table = read_case_table(file);
+  const Catalog catalog = catalog_with_records(session.dir);
+  const CaseEstimator estimator(catalog);
+  const CaseReader reader(table, catalog);
+  ExitCode code = ExitCode::done;
+  print_answer_header(table);
+  for (const TableRow& row : table.rows) {
+    throw_if_stopped();
+    try {
+      print_answer_row(table, row, estimator.answer(reader.read(row), chosen), "");
+    } catch (const Error& error) {
+      if (error.code() != ExitCode::bad_input) {
+        throw;
+      }
+      spdlog::error("{}:{}: {}", table.file, row.line, error.what());
+      print_answer_row(table, row, std::nullopt, error.what());
+      code = ExitCode::bad_input;
+    }
+  }
+  return code;
+}
+
+}  // namespace
+
+Command estimate_command() {
+  return {
+      "estimate", "Answer a table of what-if cases, from the catalog alone",
+      R"(printf 'model,hardware,quant\nqwen-3-8b,rtx-3060-12gb,Q4_K_M\n' | fitgrid estimate -)",
+      [](CLI::App& command) -> Action {
+        auto file = std::make_shared<std::string>();
+        auto estimator = std::make_shared<Estimator>(Estimator::calibrated);
+        command.add_option("CASES", *file, "A table with model, hardware and quant; - for stdin")
+            ->required();
+        add_estimator_option(command, *estimator);
+        return [=](const Session& session) { return estimate_cases(*file, *estimator, session); };
+      }};
+}
+
+}  // namespace fitgrid

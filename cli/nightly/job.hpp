@@ -1,0 +1,41 @@
+#pragma once
+
+// What `run` and `compute` share.
+
+#include <filesystem>
+#include <optional>
+
+#include "cli/app/session.hpp"
+#include "cli/nightly/recorded_run.hpp"
+#include "compute/publish/gate.hpp"
+#include "exporters/export.hpp"
+
+namespace fitgrid {
+
+struct JobSettings {
+  Estimator estimator = Estimator::calibrated;
+  int threads = 0;
+  bool force = false;
+  GateLimits limits;
+  std::optional<std::filesystem::path> views;
+  bool with_export = false;
+};
+
+void add_job_options(CLI::App& command, JobSettings& settings);
+
+struct JobReport {
+  RunInfo run;
+  SweepReport sweep;
+  std::optional<ExportReport> exported;
+};
+
+// Sweeps the catalog, checks the results, builds the export, and only then publishes both.
+JobReport compute_and_publish(RecordedRun& run, const JobSettings& settings, bool quiet);
+
+// The sweep alone: it takes no lock and writes nothing.
+JobReport compute_dry(const DataDir& dir, const JobSettings& settings, bool quiet);
+
+// What was computed and, if it was stored in `dir`, where it is and what to try next.
+void print_job_report(const JobReport& report, const DataDir* dir, double seconds);
+
+}  // namespace fitgrid

@@ -1,0 +1,124 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "exporters/terminal/page_text.hpp"
+
+namespace fitgrid {
+namespace {
+
+constexpr bool as_number = true;
+
+Colour row_colour(const Json& row) {
+  return row.at("grade") == "F" ? Colour::dim : Colour::plain;
+}
+
+std::string graded(const Json& row, const char* grade = "grade", const char* score = "score") {
+  return member_text(row, grade) + " " + member_text(row, score);
+}
+
+std::string workloads_text(const Json& page, const Style& style) {
+  TextTable table({{"Workload"},
+                   {"Quant"},
+                   {"Grade"},
+                   {"Fit"},
+                   {"Decode", as_number},
+                   {"TTFT", as_number},
+                   {"Safe context", as_number}});
+  for (const Json& row : page.at("workloads")) {
+    const bool is_offloaded = !row.at("offload_context_tokens").is_null();
+    table.add_row({member_text(row, "name"), member_text(row, "quant"), graded(row),
+                   member_text(row, "fit_text"), member_text(row, "decode_tok_s"),
+                   member_text(row, "ttft_ms"),
+                   is_offloaded ? member_text(row, "offload_context_tokens") + " offloaded"
+                                : member_text(row, "safe_context_tokens")},
+                  row_colour(row));
+  }
+  return headed(style, "By workload", table.text(style, "  "));
+}
+
+std::string quants_text(const Json& page, const Style& style) {
+  TextTable table({{"Quant"},
+                   {"Bits", as_number},
+                   {"Quality"},
+                   {"Weights", as_number},
+                   {"Needs", as_number},
+                   {"Fit"},
+                   {"Decode", as_number},
+                   {"Grade"},
+                   {}});
+  for (const Json& row : page.at("quants")) {
+    std::vector<std::string_view> marks;
+    if (row.at("is_recommended")) {
+      marks.emplace_back("recommended");
+    }
+    if (row.at("is_highest")) {
+      marks.emplace_back("highest that fits");
+    }
+    table.add_row(
+        {member_text(row, "quant"), member_text(row, "bits"), member_text(row, "quality_label"),
+         member_text(row, "weights_gib"), member_text(row, "required_gib"),
+         member_text(row, "fit_text"), member_text(row, "decode_tok_s"),
+         graded(row, "quant_table_grade", "quant_table_score"),
+         fmt::format("{}", fmt::join(marks, ", "))},
+        row.at("is_recommended") ? Colour::green : row_colour(row));
+  }
+  return headed(
+      style,
+      fmt::format("By quant, for {}B parameters in {}", member_text(page.at("model"), "params_b"),
+                  member_text(page.at("memory"), "available_gib")),
+      table.text(style, "  "));
+}
+
+// A list of models or devices. `detail` words its last column.
+std::string list_text(const Style& style, std::string_view heading, const Json& list,
+                      std::string (*detail)(const Json&)) {
+  TextTable table({{}, {}, {}, {.is_number = true}, {}});
+  for (const Json& row : list) {
+    table.add_row({member_text(row, "name"), member_text(row, "quant"), graded(row),
+                   member_text(row, "decode_tok_s"), detail(row)});
+  }
+  return headed(style, heading, table.text(style, "  "));
+}
+
+std::string size_detail(const Json& row) {
+  return member_text(row, "params_b") + "B";
+}
+
+std::string price_detail(const Json& row) {
+  return row.at("launch_price_usd").is_null() ? "price unknown"
+                                              : member_text(row, "launch_price_usd") + " at launch";
+}
+
+std::string upgrade_detail(const Json& row) {
+  std::string text = price_detail(row);
+  for (const Json& reason : row.at("reasons")) {
+    text += ", " + member_text(reason, "text");
+  }
+  return text;
+}
+
+std::string per_dollar_detail(const Json& row) {
+  return fmt::format("{:.3f} tok/s per $, {}", row.at("tok_s_per_usd").get<double>(),
+                     price_detail(row));
+}
+
+std::string per_watt_detail(const Json& row) {
+  return fmt::format("{:.2f} tok/s per W", row.at("tok_s_per_watt").get<double>());
+}
+
+}  // namespace
+
+std::string page_tables_text(const Json& page, const Style& style) {
+  return workloads_text(page, style) + quants_text(page, style);
+}
+
+std::string page_lists_text(const Json& page, const Style& style) {
+  const Json& hardware = page.at("best_hardware");
+  return list_text(style, "Upgrades", page.at("upgrades"), upgrade_detail) +
+         list_text(style, "More models for this device", page.at("more_models"), size_detail) +
+         list_text(style, "Best hardware for this model", hardware.at("best"), price_detail) +
+         list_text(style, "Most speed per dollar", hardware.at("per_dollar"), per_dollar_detail) +
+         list_text(style, "Most speed per watt", hardware.at("per_watt"), per_watt_detail);
+}
+
+}  // namespace fitgrid
