@@ -33,6 +33,7 @@ add_subdirectory(ingest)
 add_subdirectory(compute)
 add_subdirectory(exporters)
 add_subdirectory(cli)
+add_subdirectory(scripts/install)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 if(BUILD_TESTING)

@@ -6,13 +6,26 @@
 
 namespace fitgrid {
 
-Command export_command();
+Command run_command();
 Command ingest_command();
 Command remove_command();
+Command compute_command();
+Command export_command();
+Command show_command();
+Command explain_command();
+Command estimate_command();
+Command query_command();
+Command status_command();
+Command diff_command();
+Command rollback_command();
 
 // In the order that --help lists them.
 inline std::vector<Command> all_commands() {
-  return {ingest_command(), remove_command(), export_command()};
+  return {
+      run_command(),    ingest_command(), remove_command(),  compute_command(),
+      export_command(), show_command(),   explain_command(), estimate_command(),
+      query_command(),  status_command(), diff_command(),    rollback_command(),
+  };
 }
 
 }  // namespace fitgrid

@@ -32,11 +32,11 @@ Command compute_command() {
           "fitgrid compute --threads 8", [](CLI::App& command) -> Action {
             auto settings = std::make_shared<JobSettings>();
             add_job_options(command, *settings);
-            const CLI::Option* dry_run =
-                command.add_flag("--dry-run", "Compute and check every result, but store nothing");
-            return [=](const Session& session) {
-              return compute_grid(*settings, dry_run->as<bool>(), session);
-            };
+            auto dry_run = std::make_shared<bool>(false);
+            command.add_flag("--dry-run", *dry_run,
+                             "Compute and check every result, but store nothing");
+            return
+                [=](const Session& session) { return compute_grid(*settings, *dry_run, session); };
           }};
 }
 

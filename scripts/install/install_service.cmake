@@ -1,0 +1,15 @@
+# Runs at install time, when the prefix is known: `cmake --install --prefix` and CPack both change it.
+set(program "${CMAKE_INSTALL_PREFIX}/bin/fitgrid")
+set(settings_dir "${CMAKE_INSTALL_PREFIX}/etc")
+if(CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+  set(settings_dir /etc)
+endif()
+file(READ "${templates}/fitgrid.service" service)
+string(REPLACE "/usr/bin/fitgrid" "${program}" service "${service}")
+string(REPLACE "/etc/fitgrid.conf" "${settings_dir}/fitgrid.conf" service "${service}")
+file(WRITE "${staging}/fitgrid.service" "${service}")
+file(INSTALL "${staging}/fitgrid.service" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/systemd/system")
+# The operator's own settings are never overwritten.
+if(NOT EXISTS "$ENV{DESTDIR}${settings_dir}/fitgrid.conf")
+  file(INSTALL "${templates}/fitgrid.conf" DESTINATION "${settings_dir}")
+endif()
