@@ -15,6 +15,8 @@ Command show_command();
 Command explain_command();
 Command estimate_command();
 Command query_command();
+Command calibrate_command();
+Command validate_command();
 Command status_command();
 Command diff_command();
 Command rollback_command();
@@ -22,9 +24,10 @@ Command rollback_command();
 // In the order that --help lists them.
 inline std::vector<Command> all_commands() {
   return {
-      run_command(),    ingest_command(), remove_command(),  compute_command(),
-      export_command(), show_command(),   explain_command(), estimate_command(),
-      query_command(),  status_command(), diff_command(),    rollback_command(),
+      run_command(),    ingest_command(),    remove_command(),   compute_command(),
+      export_command(), show_command(),      explain_command(),  estimate_command(),
+      query_command(),  calibrate_command(), validate_command(), status_command(),
+      diff_command(),   rollback_command(),
   };
 }
 

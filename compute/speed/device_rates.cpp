@@ -28,6 +28,7 @@ void set_decode_times(const Peaks& peaks, const Costs& costs, UnitTimes& times) 
   times.layer = scale * costs[Cost::layer];
   times.expert_layer = scale * costs[Cost::expert_layer];
   times.recurrent_layer = scale * costs[Cost::recurrent_layer];
+  times.normed_layer = scale * costs[Cost::normed_layer];
   times.token = scale * costs[Cost::token];
   times.token_hops = hop * (peaks.layer_gpus - 1);
   times.layer_hops = hop * all_reduces_per_layer * static_cast<double>(tree_depth);
@@ -54,7 +55,8 @@ void set_prefill_times(const Peaks& peaks, const Costs& costs, UnitTimes& times)
   times.state_byte = split * costs[Cost::state_update] / (peaks.vector_flops_s * peaks.boost);
   times.recurrent_step = scale * costs[Cost::recurrent_step];
   times.batch_layer = scale * costs[Cost::batch_layer];
-  times.pcie_byte = costs[Cost::pcie] / peaks.pcie_bytes_s;
+  times.pcie_byte = costs[Cost::pcie] /
+                    std::min(peaks.pcie_bytes_s, peaks.host_bytes_s / 2);  // staged through a copy
   times.batches_per_token = 1.0 / peaks.micro_batch_tokens;
 }
 

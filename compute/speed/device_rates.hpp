@@ -17,6 +17,7 @@ struct UnitTimes {
   double layer = 0;
   double expert_layer = 0;
   double recurrent_layer = 0;
+  double normed_layer = 0;
   double token = 0;
   double token_hops = 0;
   double layer_hops = 0;

@@ -37,6 +37,9 @@ void add_layers(const Architecture& architecture, ModelWork& work) {
   for (int index = 0; index < architecture.layer_count; ++index) {
     const LayerGroup& layer = architecture.layer(index);
     work.recurrent_layers += layer.recurrent ? 1 : 0;
+    const bool has_more_norms = layer.attention && layer.ffn &&
+                                layer.vector_weights >= 4 * std::int64_t{architecture.hidden_size};
+    work.normed_layers += has_more_norms ? 1 : 0;
     if (layer.attention && !layer.attention->latent) {
       kv_heads = std::max(kv_heads, layer.attention->kv_heads);
     }

@@ -47,6 +47,7 @@ struct ModelWork {
 
   double layers = 0;
   double recurrent_layers = 0;
+  double normed_layers = 0;  // with norms after the mixer and the FFN too, as Gemma has
   double width_factor = 1;   // of the overhead of a layer
   double hidden_values = 0;  // of all layers
 

@@ -4,6 +4,7 @@
 // sweep and the fit, and writes them down for `explain`.
 
 #include <algorithm>
+#include <cmath>
 
 #include "compute/placement/placement.hpp"
 #include "compute/speed/device_rates.hpp"
@@ -44,69 +45,100 @@ inline double bandwidth_limit_s(const UnitTimes& times, const ModelWork& work) {
          times.peak_byte * times.gpu_share;
 }
 
+struct Term {
+  const char* name = "";
+  double amount = 0;
+  const char* unit = "";
+  double seconds = 0;
+};
+
+inline Term at_rate(const char* name, double amount, const char* unit, double unit_s) {
+  return {name, amount, unit, amount * unit_s};
+}
+
+// Arithmetic overlaps the reading that feeds it, and together they take the root of the sum of
+// their squares: a roofline with a rounded corner. The term is what that adds to the reading.
+inline Term beside_reading(const char* name, double flops, double flop_s, double reading_s) {
+  const double arithmetic_s = flops * flop_s;
+  return {name, flops, "FLOPs",
+          std::sqrt(reading_s * reading_s + arithmetic_s * arithmetic_s) - reading_s};
+}
+
 // What a decode step does once for each sequence in it.
 void visit_sequence_terms(const UnitTimes& times, const ModelWork& work, const HostPart& host,
-                          auto&& term) {
-  // A CPU attends at about half the rate at which it reads weights.
+                          auto&& visit) {
+  // Assumed: a CPU attends at half the rate at which it reads weights.
   constexpr double host_cache_ratio = 2;
-  term("cache", work.cache_bytes - host.cache_bytes, "bytes",
-       times.cache_byte * cache_share(times, work));
-  term("attention", work.decode_attention_flops, "FLOPs", times.cache_flop);
-  term("recurrent state", 2 * work.state_bytes, "bytes", times.weight_byte);  // read and written
-  term("host cache", host.cache_bytes, "bytes", host_cache_ratio * times.host_byte);
+  const Term cache = at_rate("cache", work.cache_bytes - host.cache_bytes, "bytes",
+                             times.cache_byte * cache_share(times, work));
+  visit(cache);
+  visit(at_rate("host cache", host.cache_bytes, "bytes", host_cache_ratio * times.host_byte));
+  visit(beside_reading("attention", work.decode_attention_flops, times.cache_flop, cache.seconds));
+  // It is read and written.
+  visit(at_rate("recurrent state", 2 * work.state_bytes, "bytes", times.weight_byte));
+}
+
+inline Term device_experts(const UnitTimes& times, const ModelWork& work, const HostPart& host) {
+  return at_rate("active experts", work.all.active_expert_bytes - host.active_expert_bytes, "bytes",
+                 times.expert_byte);
 }
 
 // What a decode step does once for each expert that it uses.
 void visit_expert_terms(const UnitTimes& times, const ModelWork& work, const HostPart& host,
-                        auto&& term) {
-  term("active experts", work.all.active_expert_bytes - host.active_expert_bytes, "bytes",
-       times.expert_byte);
-  term("host experts", host.active_expert_bytes, "bytes", times.host_byte);
+                        auto&& visit) {
+  visit(device_experts(times, work, host));
+  visit(at_rate("host experts", host.active_expert_bytes, "bytes", times.host_byte));
 }
 
 // What a decode step does once, whatever its size.
 void visit_step_terms(const UnitTimes& times, const ModelWork& work, const HostPart& host,
-                      auto&& term) {
-  term("weights", work.dense_bytes - host.dense_bytes, "bytes", times.weight_byte);
-  term("host weights", host.dense_bytes, "bytes", times.host_byte);
-  term("unpacking", work.token_flops, "FLOPs", times.unpack_flop);
-  term("layer overhead", work.layers, "layers", times.layer * work.width_factor);
-  term("expert routing", work.all.expert_layers, "layers", times.expert_layer * work.width_factor);
-  term("recurrent overhead", work.recurrent_layers, "layers",
-       times.recurrent_layer * work.width_factor);
-  term("token overhead", 1, "tokens", times.token);
-  term("hops between GPUs", 1, "tokens", times.token_hops + times.layer_hops * work.layers);
-  term("hops to the host", host.expert_layers, "layers", times.host_hop);
+                      auto&& visit) {
+  const Term weights =
+      at_rate("weights", work.dense_bytes - host.dense_bytes, "bytes", times.weight_byte);
+  const double width = work.width_factor;
+  visit(weights);
+  visit(at_rate("host weights", host.dense_bytes, "bytes", times.host_byte));
+  visit(beside_reading("unpacking", work.token_flops, times.unpack_flop,
+                       weights.seconds + device_experts(times, work, host).seconds));
+  visit(at_rate("layer overhead", work.layers, "layers", times.layer * width));
+  visit(at_rate("expert routing", work.all.expert_layers, "layers", times.expert_layer * width));
+  visit(
+      at_rate("recurrent layers", work.recurrent_layers, "layers", times.recurrent_layer * width));
+  visit(at_rate("extra norms", work.normed_layers, "layers", times.normed_layer * width));
+  visit(at_rate("token overhead", 1, "tokens", times.token));
+  visit(
+      at_rate("hops between GPUs", 1, "tokens", times.token_hops + times.layer_hops * work.layers));
+  visit(at_rate("hops to the host", host.expert_layers, "layers", times.host_hop));
 }
 
 void visit_prefill_terms(const UnitTimes& times, const ModelWork& work, const HostPart& host,
-                         auto&& term) {
-  // llama.cpp sends only the experts that a micro-batch uses.
-  constexpr double sent_expert_share = 0.7;
+                         auto&& visit) {
+  // llama.cpp sends only the experts that a micro-batch uses. From the bundled offloaded runs.
+  constexpr double sent_expert_share = 0.55;
   const double tokens = work.prompt_tokens;
   const double batches = std::max(1.0, tokens * times.batches_per_token);
   // A short prompt does not reach every expert.
-  const double expert_share = std::min(1.0, tokens * work.active_expert_share);
-  term("matrices", tokens * work.dense_flops, "FLOPs", times.dense_flop);
-  term("expert matrices", tokens * work.expert_flops, "FLOPs", times.expert_flop);
-  term("attention", tokens * work.prompt_attention_flops, "FLOPs", times.attention_flop);
-  term("weights", batches * work.dense_bytes, "bytes", times.dense_pass_byte);
-  term("experts", batches * expert_share * work.all.expert_bytes, "bytes", times.expert_pass_byte);
-  term("activations", tokens * work.hidden_values, "values",
-       times.hidden_value + times.shared_hidden_value);
-  term("recurrent layers", tokens, "tokens",
-       work.state_bytes * times.state_byte + work.recurrent_layers * times.recurrent_step);
-  term("layer overhead", batches * work.layers, "layers", times.batch_layer);
-  term("PCIe", batches * (host.dense_bytes + sent_expert_share * expert_share * host.expert_bytes),
-       "bytes", times.pcie_byte);
+  const double expert_passes = batches * std::min(1.0, tokens * work.active_expert_share);
+  visit(at_rate("matrices", tokens * work.dense_flops, "FLOPs", times.dense_flop));
+  visit(at_rate("expert matrices", tokens * work.expert_flops, "FLOPs", times.expert_flop));
+  visit(at_rate("attention", tokens * work.prompt_attention_flops, "FLOPs", times.attention_flop));
+  visit(at_rate("weights", batches * work.dense_bytes, "bytes", times.dense_pass_byte));
+  visit(at_rate("experts", expert_passes * work.all.expert_bytes, "bytes", times.expert_pass_byte));
+  visit(at_rate("activations", tokens * work.hidden_values, "values",
+                times.hidden_value + times.shared_hidden_value));
+  visit(
+      at_rate("recurrent layers", tokens, "tokens",
+              work.state_bytes * times.state_byte + work.recurrent_layers * times.recurrent_step));
+  visit(at_rate("layer overhead", batches * work.layers, "layers", times.batch_layer));
+  visit(at_rate("PCIe",
+                batches * host.dense_bytes + expert_passes * sent_expert_share * host.expert_bytes,
+                "bytes", times.pcie_byte));
 }
 
 struct TermSum {
   double seconds = 0;
 
-  void operator()(const char* /*name*/, double amount, const char* /*unit*/, double unit_s) {
-    seconds += amount * unit_s;
-  }
+  void operator()(const Term& term) { seconds += term.seconds; }
 };
 
 // One request alone, with a token's time in the parts that scale differently in a batch.

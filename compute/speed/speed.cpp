@@ -7,9 +7,9 @@ namespace fitgrid {
 namespace {
 
 auto term_writer(std::vector<SpeedTerm>& terms) {
-  return [&terms](const char* name, double amount, const char* unit, double unit_s) {
-    if (amount * unit_s > 0) {
-      terms.push_back({name, amount, unit, ms_per_s * amount * unit_s});
+  return [&terms](const Term& term) {
+    if (term.seconds > 0) {
+      terms.push_back({term.name, term.amount, term.unit, ms_per_s * term.seconds});
     }
   };
 }

@@ -1,0 +1,85 @@
+#include "cli/accuracy/accuracy_report.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "exporters/output/json_text.hpp"
+#include "exporters/plot/accuracy_plot.hpp"
+#include "exporters/terminal/text.hpp"
+
+namespace fitgrid {
+namespace {
+
+double to_pct(double share) {
+  return std::round(share * 1000) / 10;
+}
+
+std::string baseline_text(const std::optional<Accuracy>& accuracy) {
+  return accuracy ? fmt::format("{:.1f}%", 100 * accuracy->median_error) : "-";
+}
+
+nlohmann::ordered_json accuracy_object(const std::optional<Accuracy>& accuracy) {
+  if (!accuracy) {
+    return nullptr;
+  }
+  return {{"median_error_pct", to_pct(accuracy->median_error)},
+          {"within_25_pct", to_pct(accuracy->close_share)}};
+}
+
+}  // namespace
+
+std::string accuracy_text(const std::vector<AccuracyRow>& rows) {
+  TextTable table({{"metric"},
+                   {"runs of"},
+                   {"count", true},
+                   {"median error", true},
+                   {"within 25%", true},
+                   {"in 80% band", true},
+                   {"reference", true},
+                   {"0.6 x bw / size", true}});
+  std::optional<Metric> last_metric;
+  for (const AccuracyRow& row : rows) {
+    const bool is_first = std::exchange(last_metric, row.metric) != row.metric;
+    table.add_row(
+        {is_first ? std::string(name_of(row.metric)) : "", (row.is_part ? "  " : "") + row.group,
+         std::to_string(row.runs), baseline_text(row.calibrated),
+         fmt::format("{:.0f}%", 100 * row.calibrated.close_share),
+         fmt::format("{:.0f}%", 100 * row.band_coverage), baseline_text(row.reference),
+         baseline_text(row.rule_of_thumb)},
+        is_first ? Colour::bold : Colour::plain);
+  }
+  return table.text(stdout_style()) +
+         "\nEach run is predicted by a fit that saw no run of its chip.\n"
+         "The last two columns are median errors too.\n";
+}
+
+std::string accuracy_json(const std::vector<AccuracyRow>& rows) {
+  auto document = nlohmann::ordered_json::array();
+  for (const AccuracyRow& row : rows) {
+    nlohmann::ordered_json calibrated = accuracy_object(row.calibrated);
+    calibrated["band_coverage_pct"] = to_pct(row.band_coverage);
+    document.push_back({{"metric", name_of(row.metric)},
+                        {"group", row.group},
+                        {"runs", row.runs},
+                        {"calibrated", calibrated},
+                        {"reference", accuracy_object(row.reference)},
+                        {"rule_of_thumb", accuracy_object(row.rule_of_thumb)}});
+  }
+  return json_text(document, 2) + "\n";
+}
+
+std::string accuracy_svg(const std::vector<Comparison>& comparisons) {
+  std::vector<PlotPanel> panels = {{"Decode, tok/s"}, {"Prefill, tok/s"}};
+  for (const Comparison& comparison : comparisons) {
+    if (comparison.observation->is_tier_a()) {
+      panels[comparison.metric == Metric::decode ? 0 : 1].points.push_back(
+          {comparison.measured, comparison.predicted,
+           std::string(name_of(comparison.observation->setup.backend))});
+    }
+  }
+  return accuracy_plot_svg(panels);
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compute/calibration/validation.hpp"
+
+namespace fitgrid {
+
+std::string accuracy_text(const std::vector<AccuracyRow>& rows);
+std::string accuracy_json(const std::vector<AccuracyRow>& rows);
+
+// Decode and prefill of tier A, coloured by backend.
+std::string accuracy_svg(const std::vector<Comparison>& comparisons);
+
+}  // namespace fitgrid

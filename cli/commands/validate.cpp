@@ -1,0 +1,49 @@
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "cli/accuracy/accuracy_report.hpp"
+#include "cli/accuracy/known_runs.hpp"
+#include "cli/app/options.hpp"
+#include "cli/commands/commands.hpp"
+
+namespace fitgrid {
+namespace {
+
+struct ValidateArguments {
+  std::string format = "table";
+  std::string plot_path;
+};
+
+ExitCode run_validate(const Session& session, const ValidateArguments& arguments) {
+  const KnownRuns runs(catalog_for_reading(session.dir));
+  const std::vector<Comparison> comparisons = held_out_comparisons(runs.usable());
+  const std::vector<AccuracyRow> rows = accuracy_rows(comparisons);
+  fmt::print("{}", arguments.format == "json" ? accuracy_json(rows) : accuracy_text(rows));
+  if (!arguments.plot_path.empty()) {
+    write_file(arguments.plot_path, accuracy_svg(comparisons));
+  }
+  return ExitCode::done;
+}
+
+Action define_validate(CLI::App& command) {
+  const auto arguments = std::make_shared<ValidateArguments>();
+  command.add_option("--format", arguments->format, "How to print the errors")
+      ->check(CLI::IsMember({"table", "json"}))
+      ->capture_default_str();
+  command
+      .add_option("--plot", arguments->plot_path, "Also draw predicted against measured, as SVG")
+      ->type_name("FILE");
+  return [arguments](const Session& session) { return run_validate(session, *arguments); };
+}
+
+}  // namespace
+
+Command validate_command() {
+  return {.name = "validate",
+          .summary = "Measure the speed model's error on chips that it was not fitted to",
+          .example = "fitgrid validate --plot accuracy.svg",
+          .define = define_validate};
+}
+
+}  // namespace fitgrid

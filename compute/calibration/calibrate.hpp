@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compute/calibration/observations.hpp"
+
+namespace fitgrid {
+
+// Fits the speed model to all the runs, and its bands to their cross-validated errors.
+// The coefficients come in order of name, rounded as they are stored.
+std::vector<Coefficient> calibrate(const std::vector<Observation>& observations);
+
+std::vector<Coefficient> coefficients_of(const SpeedModel& model);
+
+}  // namespace fitgrid

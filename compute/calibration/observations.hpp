@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/speed/runs.hpp"
+#include "schema/records/catalog.hpp"
+
+namespace fitgrid {
+
+// The two times that a run can measure, as indexes: of a decoded token, and to the first token.
+inline constexpr std::size_t decode_phase = 0;
+inline constexpr std::size_t prefill_phase = 1;
+inline constexpr std::array phases = {decode_phase, prefill_phase};
+
+// A run of either kind, ready to be predicted. It points into its catalog.
+struct Observation {
+  const Model* model = nullptr;
+  const Quant* quant = nullptr;
+  const Measurement* single_stream = nullptr;  // null for a serving run
+  StatedRun run;
+  SpeedSetup setup;
+  std::vector<Scope> scopes;
+  Peers peers;
+  std::array<std::optional<double>, 2> measured_s;
+
+  [[nodiscard]] bool is_tier_a() const {
+    return single_stream != nullptr && single_stream->tier == "A";
+  }
+};
+
+struct SetAside {
+  std::string run;
+  std::string reason;
+};
+
+struct Observations {
+  std::vector<Observation> usable;
+  std::vector<SetAside> set_aside;
+};
+
+// Sets aside runs that are faster than the bandwidth allows, or whose records are gone.
+Observations observations_of(const Catalog& catalog);
+
+std::array<double, 2> predicted_s(const Observation& observation, const Costs& costs);
+
+// Adds the runs of `from` that `catalog` lacks, and the records that they name. Where both have a
+// record, that of `catalog` stands.
+Catalog with_measurements_of(Catalog catalog, const Catalog& from);
+
+}  // namespace fitgrid

@@ -1,0 +1,125 @@
+// Each test here refits the whole model, so each checks all that one fit can show.
+
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/locations.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace fitgrid::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::map<std::string, double> coefficients_in(const std::filesystem::path& file) {
+  std::map<std::string, double> coefficients;
+  std::istringstream lines(read_file(file));
+  std::string line;
+  for (std::getline(lines, line); std::getline(lines, line);) {
+    coefficients[line.substr(0, line.find(','))] = std::stod(line.substr(line.find(',') + 1));
+  }
+  return coefficients;
+}
+
+// To update the file: fitgrid calibrate --dir "$(mktemp -d)" --out catalog/calibration.csv
+TEST(Calibrate, TheBundledCoefficientsAreItsOutput) {
+  const Sandbox sandbox;
+  const Outcome outcome = sandbox.run({"calibrate", "--out", "fitted.csv"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("; 0 set aside"));
+  const auto fitted = coefficients_in(sandbox.path() / "fitted.csv");
+  const auto bundled = coefficients_in(source_dir() / "catalog/calibration.csv");
+  ASSERT_EQ(fitted.size(), bundled.size());
+  for (const auto& [name, value] : bundled) {
+    ASSERT_TRUE(fitted.contains(name)) << name;
+    EXPECT_NEAR(fitted.at(name), value, 0.0011) << name;  // one in the last digit
+  }
+}
+
+// The est_decode_tok_s of each case.
+std::vector<double> estimated_tok_s(const Sandbox& sandbox) {
+  std::istringstream lines(sandbox.must_run({"estimate", "cases.csv"}));
+  std::vector<double> speeds;
+  std::size_t column = 0;
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream cells(line);
+    std::size_t index = 0;
+    for (std::string cell; std::getline(cells, cell, ','); ++index) {
+      if (cell == "est_decode_tok_s") {
+        column = index;
+      } else if (column > 0 && index == column) {
+        speeds.push_back(std::stod(cell));
+      }
+    }
+  }
+  return speeds;
+}
+
+TEST(Calibrate, OwnRunsCorrectTheirDeviceWhileWildAndImpossibleOnesChangeNothing) {
+  const Sandbox sandbox;
+  sandbox.write(
+      "cards.csv",
+      "slug,vendor,segment,architecture,memory_gib,bandwidth_gb_s,fp32_tflops,fp16_matrix_tflops\n"
+      "mine-16gb,nvidia,consumer,ada,16,500,30,60\n"
+      "theirs-16gb,nvidia,consumer,ada,16,500,30,60\n");
+  sandbox.write("models.json", R"([{"slug": "own-8b", "nominal_params_b": 8}])");
+  sandbox.write("runs.csv",
+                "hardware,model,quant,depth_tokens,decode_tok_s,tier,source\n"
+                "mine-16gb,own-8b,Q4_K_M,0,60,A,desk\n"
+                "mine-16gb,own-8b,Q4_K_M,512,59,A,desk\n"
+                "mine-16gb,own-8b,Q4_K_M,1024,58.5,A,desk\n"
+                "mine-16gb,own-8b,Q4_K_M,2048,57,A,desk\n"
+                "theirs-16gb,own-8b,Q4_K_M,0,4,A,wild\n"
+                "theirs-16gb,own-8b,Q4_K_M,512,0.5,A,wild\n"
+                "theirs-16gb,own-8b,Q4_K_M,0,900,A,typo\n");
+  sandbox.write("cases.csv",
+                "model,hardware,quant,depth_tokens\n"
+                "own-8b,mine-16gb,Q4_K_M,0\nown-8b,theirs-16gb,Q4_K_M,0\n");
+  sandbox.must_run({"ingest", "cards.csv", "models.json", "runs.csv"});
+  const std::vector<double> before = estimated_tok_s(sandbox);
+  ASSERT_GT(before.at(0), 75);
+
+  const Outcome outcome = sandbox.run({"calibrate"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("set aside own-8b Q4_K_M on theirs-16gb (typo): 900.0 tok/s"));
+  const std::vector<double> after = estimated_tok_s(sandbox);
+  EXPECT_NEAR(after.at(0), 60, 5);
+  EXPECT_NEAR(after.at(1) / before.at(1), 1, 0.03);
+}
+
+TEST(Validate, MeetsTheTargetsOnChipsLeftOut) {
+  const Sandbox sandbox;
+  std::map<std::string, nlohmann::json> rows;
+  for (const nlohmann::json& row : nlohmann::json::parse(
+           sandbox.must_run({"validate", "--format", "json", "--plot", "plot.svg"}))) {
+    rows[row["metric"].get<std::string>() + " " + row["group"].get<std::string>()] = row;
+  }
+  const auto error_pct = [&](const char* row, const char* estimator = "calibrated") {
+    return rows.at(row)[estimator]["median_error_pct"].get<double>();
+  };
+  EXPECT_LE(error_pct("decode tier A"), 8);
+  EXPECT_GE(rows.at("decode tier A")["calibrated"]["within_25_pct"], 75);
+  EXPECT_LE(error_pct("prefill tier A"), 14);
+  EXPECT_LE(error_pct("tpot all"), 20);
+  EXPECT_LE(error_pct("ttft all"), 40);
+  for (const char* row : {"decode tier A", "prefill tier A"}) {
+    EXPECT_NEAR(rows.at(row)["calibrated"]["band_coverage_pct"].get<double>(), 80, 8) << row;
+  }
+  for (const char* row : {"decode cuda", "decode metal", "decode MoE", "decode depth over 16K"}) {
+    EXPECT_LT(error_pct(row), error_pct(row, "reference")) << row;
+    EXPECT_LT(error_pct(row), error_pct(row, "rule_of_thumb")) << row;
+  }
+
+  std::istringstream plot(read_file(sandbox.path() / "plot.svg"));
+  int points = 0;
+  for (std::string line; std::getline(plot, line);) {
+    points += line.starts_with("<circle") ? 1 : 0;
+  }
+  EXPECT_EQ(points, rows.at("decode tier A")["runs"].get<int>() +
+                        rows.at("prefill tier A")["runs"].get<int>());
+  EXPECT_FALSE(std::filesystem::exists(sandbox.data().catalog()));
+}
+
+}  // namespace
+}  // namespace fitgrid::test

@@ -1,0 +1,138 @@
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "compute/calibration/calibrate.hpp"
+#include "compute/calibration/validation.hpp"
+#include "tests/unit/speed/fixtures.hpp"
+
+namespace fitgrid::test {
+namespace {
+
+// Twelve made-up cards of one family, whose runs follow a formula that is not the model's: Llama
+// 3.1 8B's 4.6 GB at 70% of the bandwidth, and 131,072 bytes a token of depth at 60%.
+class Calibration : public testing::Test {
+ protected:
+  Calibration() {
+    std::mt19937 random(7);
+    for (int card = 0; card < 12; ++card) {
+      Hardware hardware = rtx_3090();
+      hardware.slug = "card" + std::to_string(card) + "-24gb";
+      hardware.bandwidth_gb_s = 200 + 40 * card;
+      catalog.hardware.push_back(hardware);
+      for (const int depth_tokens : {0, 4096, 16384, 32768}) {
+        const double noise = 0.97 + 0.06 * static_cast<double>(random() % 100) / 100;
+        add_run(card, depth_tokens, noise * true_tok_s(card, depth_tokens));
+      }
+    }
+  }
+
+  [[nodiscard]] double true_tok_s(int card, int depth_tokens) const {
+    return catalog.hardware[card].bandwidth_gb_s * 1e9 /
+           (4.6e9 / 0.7 + 131072.0 * depth_tokens / 0.6);
+  }
+
+  void add_run(int card, int depth_tokens, double decode_tok_s) {
+    catalog.measurements.push_back({.hardware = catalog.hardware[card].slug,
+                                    .model = "llama-3.1-8b",
+                                    .quant = "Q4_K_M",
+                                    .depth_tokens = depth_tokens,
+                                    .decode_tok_s = decode_tok_s,
+                                    .tier = "A",
+                                    .source = "bench"});
+  }
+
+  void add_unmeasured_card() {
+    catalog.hardware.push_back(catalog.hardware[5]);
+    catalog.hardware.back().slug = "mine-24gb";
+  }
+
+  [[nodiscard]] SpeedModel fitted() const {
+    return speed_model(calibrate(observations_of(catalog).usable));
+  }
+
+  [[nodiscard]] Speed speed_of(const SpeedModel& speeds, int card, int depth_tokens = 8192) const {
+    return predict_run(speeds, catalog.models[0], catalog.hardware[card], catalog.quants[0],
+                       {.depth_tokens = depth_tokens});
+  }
+
+  Catalog catalog{.models = {bundled_model("llama-3.1-8b")}, .quants = {gguf_quant("Q4_K_M", 4)}};
+};
+
+TEST_F(Calibration, LearnsWhatThePriorsDoNotKnow) {
+  add_unmeasured_card();
+  ASSERT_GT(speed_of({}, 12).decode_tok_s / true_tok_s(12, 8192), 1.1);
+  const Speed speed = speed_of(fitted(), 12);
+  EXPECT_NEAR(speed.decode_tok_s / true_tok_s(12, 8192), 1, 0.04);
+  EXPECT_EQ(speed.evidence, Evidence::calibrated);
+  EXPECT_GT(speed.decode_band.low_ratio, 0.85);
+}
+
+TEST_F(Calibration, AFewWildRunsDoNotMoveIt) {
+  const double before_tok_s = speed_of(fitted(), 3).decode_tok_s;
+  for (const double slowdown : {5, 10, 1000}) {
+    add_run(3, 8192, true_tok_s(3, 8192) / slowdown);
+  }
+  EXPECT_NEAR(speed_of(fitted(), 3).decode_tok_s / before_tok_s, 1, 0.02);
+}
+
+TEST_F(Calibration, RunsThatAgreeCorrectTheirOwnDeviceAndNoOther) {
+  add_unmeasured_card();
+  for (const int depth_tokens : {0, 2048, 4096, 16384}) {
+    add_run(12, depth_tokens, 0.7 * true_tok_s(12, depth_tokens));
+  }
+  const SpeedModel speeds = fitted();
+  EXPECT_NEAR(speed_of(speeds, 12).decode_tok_s / true_tok_s(12, 8192), 0.7, 0.04);
+  EXPECT_EQ(speed_of(speeds, 12).evidence, Evidence::measured);
+  EXPECT_NEAR(speed_of(speeds, 5).decode_tok_s / true_tok_s(5, 8192), 1, 0.04);
+}
+
+TEST_F(Calibration, SetsAsideWhatCannotBeTrueOrHasLostItsRecords) {
+  add_run(0, 0, 50);  // 4.6 GB, 50 times a second, on 200 GB/s
+  add_run(0, 0, 30);
+  catalog.measurements.back().model = "removed";
+  const Observations observations = observations_of(catalog);
+  EXPECT_EQ(observations.usable.size(), 48);
+  ASSERT_EQ(observations.set_aside.size(), 2);
+  EXPECT_EQ(observations.set_aside[0].run, "llama-3.1-8b Q4_K_M on card0-24gb (bench)");
+  EXPECT_THAT(observations.set_aside[0].reason,
+              testing::HasSubstr("50.0 tok/s is faster than the 43."));
+  EXPECT_THAT(observations.set_aside[1].reason, testing::HasSubstr("no longer in the catalog"));
+}
+
+TEST_F(Calibration, WithNoRunsThePriorsStand) {
+  EXPECT_TRUE(calibrate({}).empty());
+}
+
+TEST_F(Calibration, ValidationNeverSeesTheChipThatItPredictsInAnyMemorySize) {
+  catalog.hardware.push_back(catalog.hardware[3]);
+  catalog.hardware.back().slug = "card3-48gb";
+  add_run(12, 0, true_tok_s(12, 0));
+  const auto last_prediction = [this] {
+    const Observations observations = observations_of(catalog);
+    return held_out_comparisons(observations.usable).back().predicted;
+  };
+  const auto slow_down = [this](const std::string& slug) {
+    for (Measurement& run : catalog.measurements) {
+      *run.decode_tok_s *= run.hardware == slug ? 0.9 : 1;
+    }
+  };
+  const double before = last_prediction();
+  slow_down("card3-24gb");
+  slow_down("card3-48gb");
+  EXPECT_EQ(last_prediction(), before);
+  slow_down("card4-24gb");
+  EXPECT_LT(last_prediction(), before);
+}
+
+TEST_F(Calibration, MergedCatalogsCountARunOnceAndKeepTheUsersRecords) {
+  Catalog own{.hardware = {catalog.hardware[0]}, .measurements = {catalog.measurements[0]}};
+  own.hardware[0].bandwidth_gb_s = 222;
+  const Catalog merged = with_measurements_of(own, catalog);
+  EXPECT_EQ(merged.measurements.size(), 48);
+  EXPECT_EQ(merged.hardware.size(), 12);
+  EXPECT_EQ(find_slug(merged.hardware, "card0-24gb")->bandwidth_gb_s, 222);
+}
+
+}  // namespace
+}  // namespace fitgrid::test
