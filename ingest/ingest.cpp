@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "ingest/bundled/load_bundled.hpp"
+#include "ingest/hub/hub_source.hpp"
 #include "ingest/sources/source.hpp"
 #include "ingest/store/saved_sources.hpp"
 #include "schema/catalog/catalog_db.hpp"
@@ -16,7 +17,11 @@ namespace {
 void load_sources(Batch& batch, const std::vector<Source>& sources) {
   std::vector<Job> jobs;
   for (const Source& source : sources) {
-    std::ranges::move(plan_path(batch, source), std::back_inserter(jobs));
+    if (is_hub_source(source.name)) {
+      jobs.push_back({Stage::hub, source, load_hub_source});
+    } else {
+      std::ranges::move(plan_path(batch, source), std::back_inserter(jobs));
+    }
   }
   std::ranges::stable_sort(jobs, {}, &Job::stage);
   for (const Job& job : jobs) {
@@ -44,7 +49,7 @@ std::vector<Source> sources_to_refresh(Batch& batch, const std::vector<std::stri
   std::vector<Source> sources;
   for (SavedSource& saved : saved_sources(batch.tables.database())) {
     std::error_code absent;
-    if (!saved.source.starts_with("hf:") && !std::filesystem::exists(saved.source, absent)) {
+    if (!is_hub_source(saved.source) && !std::filesystem::exists(saved.source, absent)) {
       batch.report.warnings.push_back(fmt::format(
           "the saved source {} is gone; its records stay. `fitgrid ingest --forget` drops it",
           saved.source));

@@ -60,7 +60,10 @@ void log_findings(const std::vector<Finding>& findings, spdlog::level::level_enu
   }
 }
 
-void print_counts(const IngestReport& report) {
+void print_summary(const IngestReport& report) {
+  for (const std::string& note : report.notes) {
+    fmt::print("{}\n", note);
+  }
   for (const auto& [kind, counts] : report.counts) {
     fmt::print("{}: {} added, {} updated, {} unchanged\n", name_of(kind), counts.added,
                counts.updated, counts.unchanged);
@@ -109,10 +112,9 @@ void add_ingest_options(CLI::App& command, IngestArguments& arguments) {
 }
 
 ExitCode print_ingest_report(const IngestReport& report, const Session& session) {
-  for (const std::string& note : report.notes) {
-    spdlog::info("{}", note);
+  if (!session.quiet) {  // a skip is no problem, so cron need not mail it
+    log_findings(report.skipped, spdlog::level::warn, "skipped");
   }
-  log_findings(report.skipped, spdlog::level::info, "skipped");
   for (const std::string& warning : report.warnings) {
     spdlog::warn("{}", warning);
   }
@@ -124,7 +126,7 @@ ExitCode print_ingest_report(const IngestReport& report, const Session& session)
   if (has_faults && !report.stored) {
     spdlog::error("nothing was stored");
   } else if (!session.quiet) {
-    print_counts(report);
+    print_summary(report);
   }
   if (!report.rejected.empty()) {
     return ExitCode::bad_input;

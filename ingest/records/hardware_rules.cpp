@@ -67,7 +67,7 @@ std::optional<std::string> vendor_in(std::string_view name) {
 
 void normalize_architecture(nlohmann::json& fields) {
   const std::string stated = lower_case(fields["architecture"].get<std::string>());
-  if (stated.ends_with(" series")) {
+  if (stated.ends_with(" series") || stated == "tesla") {
     fields.erase("architecture");  // a product line, which says nothing sure of the chip
     return;
   }

@@ -88,8 +88,7 @@ ModelDescription description_from(const nlohmann::json& shape, const nlohmann::j
 // A shape over a described model replaces it if it is whole, and else edits the figures it names.
 std::optional<ModelDescription> redescribed(const nlohmann::json& shape,
                                             const nlohmann::json& record) {
-  const auto known =
-      nlohmann::json::parse(record["architecture"].get<std::string>()).get<Architecture>();
+  const Architecture known = stored_architecture(record);
   const bool is_whole = std::ranges::all_of(split_at("layers hidden heads vocab", " "),
                                             [&](auto& figure) { return shape.contains(figure); });
   const nlohmann::json outline = outline_of(known, record);
@@ -107,6 +106,10 @@ std::optional<ModelDescription> redescribed(const nlohmann::json& shape,
 }
 
 }  // namespace
+
+Architecture stored_architecture(const nlohmann::json& model) {
+  return nlohmann::json::parse(model["architecture"].get_ref<const std::string&>());
+}
 
 void state_description(nlohmann::json& fields, const ModelDescription& description) {
   // As text, which is how it is stored, and which merges whole and not key by key.

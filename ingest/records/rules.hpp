@@ -27,7 +27,11 @@ void normalize_hardware(nlohmann::json& fields);
 // As stated, or else as the segment, the vendor or the name implies.
 std::string memory_kind_of(const nlohmann::json& record);
 
+struct Architecture;
 struct ModelDescription;
+
+// Of a model's row, or of its fields once they are described.
+Architecture stored_architecture(const nlohmann::json& model);
 
 // States a model's architecture and the figures that come with it, unless they are stated already.
 void state_description(nlohmann::json& fields, const ModelDescription& description);

@@ -64,6 +64,7 @@ GgufName gguf_name(std::string_view path) {
   }
   GgufName name;
   take_part(stem, name);
+  name.stem = stem;
   const std::string lower = lower_case(stem);
   if (const auto word = find_quant_word(stem)) {
     name.quant = stem.substr(word->first, word->second);
@@ -93,6 +94,9 @@ std::optional<std::string> why_not_a_real_generator(std::string_view repo, std::
   }
   if (has_word("embed embedding embeddings embedder rerank reranker")) {
     return "not a text generator: an embedder or a reranker, going by its name";
+  }
+  if (has_word("speculator eagle3 dflash")) {
+    return "a draft head for speculative decoding, which cannot run alone";
   }
   return std::nullopt;
 }

@@ -10,6 +10,7 @@ namespace fitgrid {
 
 // "Q8_0/Qwen3-32B-UD-Q8_0-00002-of-00003.gguf" is Qwen3-32B in Q8_0, part 2 of 3.
 struct GgufName {
+  std::string stem;  // without the part
   std::string model;
   std::optional<std::string> quant;  // as spelled; it may be one that no catalog knows
   int part = 1;

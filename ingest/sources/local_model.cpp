@@ -51,8 +51,7 @@ Draft local_draft(Batch& batch, const Source& source, const std::string& own_nam
   // A file's name is too little to go on for replacing some other model.
   const nlohmann::json taken = batch.tables.row(RecordKind::models, slug);
   if (!options.slug && !taken.is_null() && taken["loaded_from"] != draft.loaded_from) {
-    const auto known =
-        nlohmann::json::parse(taken["architecture"].get<std::string>()).get<Architecture>();
+    const Architecture known = stored_architecture(taken);
     if (known.basis != ShapeBasis::inferred && !has_same_outline(known, description.architecture)) {
       throw FieldError("slug", fmt::format("{} is a model of another shape. Give --slug", slug));
     }

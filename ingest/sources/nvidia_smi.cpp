@@ -50,20 +50,18 @@ void load_nvidia_smi(Batch& batch, const Source& source, const Table& table) {
   const ForeignColumns columns(table);
   std::map<std::string, std::set<std::string>> cards;
   for (const TableRow& row : table.rows) {
-    batch.attempt(
-        {table.file, row.line, std::string(trimmed(columns.raw(row, "name")).substr(0, 80))}, [&] {
-          const std::string name = columns.text(row, "name");
-          const std::string slug =
-              matched_device(name, columns.number(row, "memory_total", Quantity::gib), index,
-                             source.options.hardware);
-          load_bundled_device(batch, slug);
-          batch.report.notes.push_back(
-              fmt::format("{}:{}: {} is {}", table.file, row.line, name, slug));
-          // A log that samples the same cards again and again says which is which.
-          const std::string card = columns.text(row, "uuid") + columns.text(row, "index");
-          const bool is_sample = !columns.text(row, "timestamp").empty();
-          cards[slug].insert(card.empty() && !is_sample ? std::to_string(row.line) : card);
-        });
+    batch.attempt({table.file, row.line, shortened(columns.raw(row, "name"))}, [&] {
+      const std::string name = columns.text(row, "name");
+      const std::string slug = matched_device(
+          name, columns.number(row, "memory_total", Quantity::gib), index, source.options.hardware);
+      load_bundled_device(batch, slug);
+      batch.report.notes.push_back(
+          fmt::format("{}:{}: {} is {}", table.file, row.line, name, slug));
+      // A log that samples the same cards again and again says which is which.
+      const std::string card = columns.text(row, "uuid") + columns.text(row, "index");
+      const bool is_sample = !columns.text(row, "timestamp").empty();
+      cards[slug].insert(card.empty() && !is_sample ? std::to_string(row.line) : card);
+    });
   }
   for (const auto& entry : cards) {
     if (entry.second.size() > 1) {

@@ -58,8 +58,7 @@ class RecordTable {
     std::string label = reader_.raw_text(row, "slug");
     label = label.empty() ? reader_.raw_text(row, "name") : label;
     label = label.empty() && key_column_ ? row.cells[*key_column_].text : label;
-    const std::string quoted = in_quotes(label);
-    return quoted.substr(1, quoted.size() - 2);
+    return shortened(label);
   }
 
   // The key of a JSON record is whichever of its name and its slug the record leaves out.

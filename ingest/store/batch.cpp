@@ -203,10 +203,9 @@ void Batch::change(const std::string& sql, const std::vector<nlohmann::json>& va
 }
 
 void Batch::checkpoint() {
-  if (!strict && !dry_run) {
+  if (!strict && !dry_run && has_other_changes_) {
     transaction_->commit();
     transaction_ = std::make_unique<SQLite::Transaction>(tables.database());
-    has_other_changes_ = true;  // a change that a later source undoes is stored by now
   }
 }
 

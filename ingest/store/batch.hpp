@@ -38,7 +38,7 @@ class Batch {
   // For a write that is not to a record.
   void change(const std::string& sql, const std::vector<nlohmann::json>& values = {});
 
-  // Stores what there is so far, unless the whole may yet be discarded.
+  // Once `change` has written, stores all so far, unless the whole may yet be discarded.
   void checkpoint();
 
   // A batch that changed nothing in the end leaves the file's bytes as they were.
@@ -49,6 +49,7 @@ class Batch {
   bool strict = false;
   bool dry_run = false;
   bool revives_removed = true;  // a refresh leaves out what the user removed
+  std::optional<std::string> hub_outage;
 
  private:
   struct Snapshot {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "ingest/hub/hub_source.hpp"
 #include "ingest/store/batch.hpp"
 
 namespace fitgrid {
@@ -36,8 +37,8 @@ std::vector<SavedSource> saved_sources(SQLite::Database& database) {
 }
 
 std::string saved_name(const std::string& source) {
-  return source.starts_with("hf:") ? source
-                                   : std::filesystem::absolute(source).lexically_normal().string();
+  return is_hub_source(source) ? source
+                               : std::filesystem::absolute(source).lexically_normal().string();
 }
 
 void save_source(Batch& batch, const std::string& source, ReadOptions options) {

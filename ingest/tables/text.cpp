@@ -110,7 +110,7 @@ std::string plain_ascii(std::string_view text) {
   return plain;
 }
 
-std::string in_quotes(std::string_view text) {
+std::string shortened(std::string_view text) {
   constexpr std::size_t longest = 80;
   std::size_t end = std::min(text.size(), longest);
   while (end > 0 && end < text.size() && (text[end] & 0xc0) == 0x80) {
@@ -118,7 +118,11 @@ std::string in_quotes(std::string_view text) {
   }
   std::string shown(text.substr(0, end));
   std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return "'" + shown + (end < text.size() ? "...'" : "'");
+  return end < text.size() ? shown + "..." : shown;
+}
+
+std::string in_quotes(std::string_view text) {
+  return "'" + shortened(text) + "'";
 }
 
 }  // namespace fitgrid

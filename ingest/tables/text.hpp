@@ -30,7 +30,8 @@ std::string squashed(std::string_view text);
 // With ASCII in place of the wide digits, special spaces and dashes that word processors type.
 std::string plain_ascii(std::string_view text);
 
-// In quotes for a message: cut short, and with no control characters.
+// For a message: cut short, and with no control characters.
+std::string shortened(std::string_view text);
 std::string in_quotes(std::string_view text);
 
 }  // namespace fitgrid

@@ -1,0 +1,214 @@
+#include "ingest/hub/hub_client.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <set>
+#include <thread>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <spdlog/spdlog.h>
+
+#include "ingest/architecture/describe.hpp"
+#include "ingest/tables/text.hpp"
+#include "schema/records/names.hpp"
+#include "schema/system/stop_signal.hpp"
+
+namespace fitgrid {
+namespace {
+
+// These three as in the huggingface_hub client. The rate limit's window is five minutes.
+constexpr int most_retries = 5;
+constexpr int longest_backoff_seconds = 8;
+constexpr int longest_wait_seconds = 310;
+
+constexpr int most_redirects = 10;
+constexpr std::size_t most_pages = 1000;
+constexpr std::size_t most_reply_bytes = std::size_t{32} << 20;
+
+constexpr long too_many_requests = 429;
+
+std::string environment_value(const char* name) {
+  const char* value = std::getenv(name);
+  return std::string(trimmed(value == nullptr ? "" : value));
+}
+
+bool is_worth_retrying(long status) {
+  return is_listed(std::to_string(status), "0 408 429 500 502 503 504");
+}
+
+std::optional<int> leading_number(std::string_view text) {
+  int number = 0;
+  const bool is_read =
+      std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
+  return is_read && number >= 0 ? std::optional(std::min(number, longest_wait_seconds))
+                                : std::nullopt;
+}
+
+// RateLimit: "api";r=0;t=55 means that the window resets within 56 seconds.
+int seconds_to_wait(const HttpReply& reply, int retries_so_far) {
+  for (const std::string& part : split_at(reply.header("ratelimit"), ";,")) {
+    if (reply.status == too_many_requests && part.starts_with("t=")) {
+      return leading_number(part.substr(2)).value_or(longest_backoff_seconds) + 1;
+    }
+  }
+  return leading_number(reply.header("retry-after"))
+      .value_or(std::min(1 << retries_so_far, longest_backoff_seconds));
+}
+
+HubRefusal refusal_in(const HttpReply& reply, bool has_token) {
+  using Reason = HubRefusal::Reason;
+  const std::string code = reply.header("x-error-code");
+  if (code == "GatedRepo") {
+    return {Reason::gated,
+            has_token ? "the repo is gated, and HF_TOKEN has no access. Accept its terms on the Hub"
+                      : "the repo is gated. Accept its terms on the Hub, and set HF_TOKEN"};
+  }
+  if (code == "RepoNotFound" || reply.status == 401) {
+    return {Reason::other, fmt::format("the Hub has no such repo, or it is private and HF_TOKEN {}",
+                                       has_token ? "is not valid for it" : "is not set")};
+  }
+  if (reply.status == 404) {
+    return {Reason::no_such_file, "not found on the Hub"};
+  }
+  return {Reason::other, fmt::format("the Hub refused it with status {}", reply.status)};
+}
+
+// Link: <url>; rel="next"
+std::optional<std::string> next_page_link(const std::string& links) {
+  for (const std::string& link : split_at(links, "<")) {
+    const std::size_t end = link.find('>');
+    if (end != std::string::npos &&
+        squashed(link.substr(end)).find("relnext") != std::string::npos) {
+      return link.substr(0, end);
+    }
+  }
+  return std::nullopt;
+}
+
+// A proxy's or a captive portal's page is a Hub that cannot be reached.
+nlohmann::json api_reply(const HttpReply& reply, nlohmann::json::value_t type) {
+  try {
+    if (nlohmann::json value = parse_config_json(reply.body); value.type() == type) {
+      return value;
+    }
+  } catch (const Error& error) {
+    throw HubDown(fmt::format("the Hub's reply is {}", error.what()));
+  }
+  throw HubDown("the Hub's reply is not the JSON that its API documents");
+}
+
+}  // namespace
+
+void sleep_unless_stopped(std::chrono::seconds length) {
+  constexpr std::chrono::milliseconds step(100);
+  for (auto steps = length / step; steps > 0; --steps) {
+    throw_if_stopped();
+    std::this_thread::sleep_for(step);
+  }
+}
+
+HubSettings hub_settings_from_environment() {
+  std::string endpoint = environment_value("HF_ENDPOINT");
+  endpoint.erase(endpoint.find_last_not_of('/') + 1);
+  return {.endpoint = endpoint.empty() ? "https://huggingface.co" : endpoint,
+          .token = environment_value("HF_TOKEN"),
+          .offline = is_listed(lower_case(environment_value("HF_HUB_OFFLINE")), "1 on true yes")};
+}
+
+HubClient::HubClient(HubSettings settings) : settings_(std::move(settings)) {
+  if (settings_.offline) {
+    throw HubDown("HF_HUB_OFFLINE is set, so the Hub is not asked");
+  }
+  if (!origin_of(settings_.endpoint)) {
+    throw HubDown("HF_ENDPOINT must be a URL that starts with http:// or https://");
+  }
+  if (std::ranges::any_of(settings_.token, [](unsigned char letter) { return letter <= ' '; })) {
+    throw HubDown("HF_TOKEN holds a space or a line break");
+  }
+}
+
+HttpReply HubClient::fetch_with_retries(const std::string& url,
+                                        std::optional<std::size_t> first_bytes) {
+  const std::optional<std::string> origin = origin_of(url);
+  if (!origin) {
+    throw HubDown("the Hub links to something that is no HTTP address");
+  }
+  std::vector<std::string> headers = {"Accept-Encoding: identity"};
+  if (has_token() && origin == origin_of(settings_.endpoint)) {
+    headers.push_back("Authorization: Bearer " + settings_.token);
+  }
+  if (first_bytes) {
+    headers.push_back(fmt::format("Range: bytes=0-{}", *first_bytes - 1));
+  }
+  for (int retries = 0;; ++retries) {
+    HttpReply reply = session_.get(url, headers, first_bytes.value_or(most_reply_bytes));
+    if (!is_worth_retrying(reply.status)) {
+      return reply;
+    }
+    const std::string failure =
+        reply.status == 0 ? reply.failure : fmt::format("status {}", reply.status);
+    if (retries == most_retries) {
+      throw HubDown(
+          fmt::format("the Hub at {} failed {} times ({})", *origin, retries + 1, failure));
+    }
+    const int seconds = seconds_to_wait(reply, retries);
+    spdlog::log(seconds > longest_backoff_seconds ? spdlog::level::warn : spdlog::level::info,
+                "{}: {}; trying again in {} s", *origin, failure, seconds);
+    settings_.wait(std::chrono::seconds(seconds));
+  }
+}
+
+HttpReply HubClient::fetch(std::string& url, std::optional<std::size_t> first_bytes) {
+  for (int redirects = 0; redirects <= most_redirects; ++redirects) {
+    HttpReply reply = fetch_with_retries(url, first_bytes);
+    const long kind = reply.status / 100;
+    if (kind == 3 && !reply.header("location").empty()) {
+      url = resolved_url(url, reply.header("location")).value_or("");
+      continue;
+    }
+    if (kind != 2) {
+      throw refusal_in(reply, has_token());
+    }
+    if (reply.is_cut && !first_bytes) {
+      throw HubRefusal(
+          HubRefusal::Reason::other,
+          fmt::format("the Hub's reply is past the limit of {} MiB", most_reply_bytes >> 20));
+    }
+    return reply;
+  }
+  throw HubDown(fmt::format("the Hub redirected more than {} times", most_redirects));
+}
+
+nlohmann::json HubClient::object(const std::string& path) {
+  std::string url = settings_.endpoint + path;
+  return api_reply(fetch(url, std::nullopt), nlohmann::json::value_t::object);
+}
+
+void HubClient::for_each_item(const std::string& path,
+                              const std::function<bool(const nlohmann::json&)>& take) {
+  std::set<std::string> visited;
+  for (std::string url = settings_.endpoint + path;
+       visited.insert(url).second && visited.size() <= most_pages;) {
+    const HttpReply reply = fetch(url, std::nullopt);
+    const std::optional<std::string> next = next_page_link(reply.header("link"));
+    if (!std::ranges::all_of(api_reply(reply, nlohmann::json::value_t::array), take) || !next) {
+      return;
+    }
+    url = resolved_url(url, *next).value_or("");
+  }
+  throw HubDown("the Hub's pages never end");
+}
+
+std::string HubClient::whole_file(const std::string& path) {
+  std::string url = settings_.endpoint + path;
+  return fetch(url, std::nullopt).body;
+}
+
+std::string HubClient::start_of_file(const std::string& path, std::size_t bytes) {
+  std::string url = settings_.endpoint + path;
+  return fetch(url, bytes).body;
+}
+
+}  // namespace fitgrid

@@ -1,0 +1,240 @@
+#include "ingest/hub/repo_model.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "ingest/hub/gguf_repo.hpp"
+#include "ingest/records/rules.hpp"
+#include "ingest/sources/hub_record.hpp"
+#include "ingest/sources/known_names.hpp"
+#include "ingest/tables/text.hpp"
+#include "schema/records/names.hpp"
+
+namespace fitgrid {
+namespace {
+
+// A base's count has its vision tower in it, and a GGUF's has not. Further off, the card is wrong.
+constexpr double most_ratio_to_base = 1.35;
+
+class RepoReader {
+ public:
+  RepoReader(HubClient& hub, Batch& batch, const RepoInfo& repo, Draft& draft)
+      : hub_(hub), batch_(batch), repo_(repo), fields_(draft.fields) {}
+
+  bool read() {
+    state_card();
+    try {
+      state_shape();
+    } catch (const HubRefusal& refusal) {
+      if (refusal.reason != HubRefusal::Reason::gated) {
+        throw;
+      }
+      return state_gated(refusal);
+    }
+    return true;
+  }
+
+ private:
+  void state_text(const char* field, const std::string& text) {
+    if (!text.empty()) {
+      fields_[field] = text;
+    }
+  }
+
+  void state_card() {
+    fields_["sources"] = {"hf-configs"};
+    fields_["unverified"] = nlohmann::json::array();  // over what a scraped list said
+    state_text("license", repo_.license);
+    state_text("released", repo_.created);
+    state_text("base_model", repo_.base_model);
+    if (repo_.parameters) {
+      fields_["parameters"] = *repo_.parameters;
+    }
+    if (repo_.has_tag("conversational")) {
+      fields_["capabilities"].push_back("chat");
+    }
+    if (repo_.task == "image-text-to-text") {
+      fields_["capabilities"].push_back("vision");
+    }
+  }
+
+  std::optional<ModelDescription> config_of(const RepoInfo& repo) {
+    try {
+      return describe_config(parse_config_json(hub_.whole_file(repo.file_path("config.json"))));
+    } catch (const HubRefusal& refusal) {
+      if (refusal.reason != HubRefusal::Reason::no_such_file) {
+        throw;
+      }
+      return std::nullopt;
+    }
+  }
+
+  void state_shape() {
+    std::optional<ModelDescription> own;
+    if (!repo_.has_gguf || repo_.has_safetensors) {
+      own = config_of(repo_);
+    }
+    if (repo_.has_gguf || !own) {
+      ggufs_ = list_ggufs(hub_, repo_);
+      state_files();
+    }
+    if (own) {
+      state_description(fields_, *own);
+      if (own->quantization) {
+        state_quantized(*own->quantization);
+      }
+    } else if (!ggufs_.empty()) {
+      state_gguf_shape();
+    } else {
+      throw Skip("it has neither a config.json nor a whole GGUF");
+    }
+  }
+
+  void state_files() {
+    KnownNames known(batch_.tables);
+    std::vector<std::string> unknown;
+    for (const RepoGguf& gguf : ggufs_) {
+      const Quant* quant = find_quant(known.quants(), gguf.quant);
+      if (quant == nullptr) {
+        unknown.push_back(in_quotes(gguf.paths.front()));
+      } else {
+        fields_["files"].emplace(quant->slug, nlohmann::json{{"weights_bytes", gguf.bytes},
+                                                             {"repo", repo_.id},
+                                                             {"file_name", gguf.paths.front()}});
+      }
+    }
+    if (!ggufs_.empty()) {
+      fields_["gguf_repo"] = repo_.id;
+    }
+    if (!unknown.empty()) {
+      batch_.report.notes.push_back(fmt::format("hf:{}: left out, as their quant is unknown: {}",
+                                                repo_.id, fmt::join(unknown, ", ")));
+    }
+  }
+
+  void state_quantized(const std::string& quantization) {
+    if (quantization.starts_with("MLX")) {
+      fields_["mlx_repo"] = repo_.id;
+    }
+    if (find_base()) {
+      take_from_base();
+    }
+  }
+
+  void state_gguf_shape() {
+    if (repo_.context_limit) {
+      fields_["context_limit"] = *repo_.context_limit;
+    }
+    if (find_base() && take_base_shape()) {
+      take_from_base();
+      return;
+    }
+    const RepoGguf& smallest = *std::ranges::min_element(
+        ggufs_, {}, [](const RepoGguf& gguf) { return std::pair(gguf.paths.size(), gguf.bytes); });
+    const GgufModel model = read_remote_gguf(hub_, repo_, smallest);
+    state_description(fields_, model.description);
+    if (model.has_every_split && model.parameters > 0) {
+      fields_["parameters"] = model.parameters;
+    }
+    take_from_base();
+  }
+
+  // The model that this repo is a quantization of: in the catalog, or else on the Hub.
+  bool find_base() {
+    if (repo_.base_model.empty() || is_listed(repo_.relation, "merge adapter")) {
+      return false;
+    }
+    base_ = model_of_repo(batch_.tables, repo_.base_model);
+    if (!base_.contains("parameters")) {
+      try {
+        if (const auto count =
+                repo_info_in(hub_.object("/api/models/" + repo_.base_model)).parameters) {
+          base_["parameters"] = *count;
+        }
+      } catch (const HubRefusal&) {
+        return !base_.is_null();
+      }
+    }
+    if (repo_.has_gguf && repo_.parameters && base_.contains("parameters")) {
+      const double ratio =
+          base_["parameters"].get<double>() / static_cast<double>(*repo_.parameters);
+      if (std::max(ratio, 1 / ratio) > most_ratio_to_base) {
+        base_ = nullptr;
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool take_base_shape() {
+    if (base_.contains("architecture") &&
+        stored_architecture(base_).basis != ShapeBasis::inferred) {
+      copy_from_base("architecture layers heads kv_heads head_dim");
+      return true;
+    }
+    try {
+      const std::optional<ModelDescription> description = config_of({.id = repo_.base_model});
+      if (description) {
+        state_description(fields_, *description);
+      }
+      return description.has_value();
+    } catch (const HubRefusal&) {
+      return false;  // a gated or vanished base: the GGUF's own header will do
+    }
+  }
+
+  void copy_from_base(std::string_view names) {
+    for (const std::string& name : split_at(names, " ")) {
+      if (base_.contains(name)) {
+        fields_[name] = base_[name];
+      }
+    }
+  }
+
+  void take_from_base() {
+    copy_from_base("parameters nominal_params_b active_params_b");
+    copy_from_base(fields_.contains("context_limit") ? "" : "context_limit");
+    // Cards also name as their base a model that was tuned first, whose scores are not theirs.
+    const std::string base_name = squashed(repo_.base_model.substr(repo_.base_model.find('/') + 1));
+    if (repo_.relation == "finetune" || squashed(repo_.id).find(base_name) == std::string::npos) {
+      return;
+    }
+    copy_from_base("released");
+    for (const char* list : {"benchmarks", "capabilities", "sources"}) {
+      if (base_.contains(list)) {
+        fields_[list] = nlohmann::json::parse(base_[list].get<std::string>());
+      }
+    }
+  }
+
+  // The count is public, and gives a typical shape until a token opens the files.
+  bool state_gated(const HubRefusal& refusal) {
+    const nlohmann::json known = model_of_repo(batch_.tables, repo_.id);
+    if (!known.is_null() && stored_architecture(known).basis != ShapeBasis::inferred) {
+      return false;
+    }
+    if (!fields_.contains("parameters")) {
+      throw refusal;
+    }
+    fields_["shape"] = {{"model_type", repo_.family}};
+    batch_.report.warnings.push_back(fmt::format(
+        "hf:{}: {}. Until then its shape is inferred from its size", repo_.id, refusal.what()));
+    return false;
+  }
+
+  HubClient& hub_;
+  Batch& batch_;
+  const RepoInfo& repo_;
+  nlohmann::json& fields_;
+  std::vector<RepoGguf> ggufs_;
+  nlohmann::json base_;  // its row in the catalog, or just its count, or null
+};
+
+}  // namespace
+
+bool describe_repo(HubClient& hub, Batch& batch, const RepoInfo& repo, Draft& draft) {
+  return RepoReader(hub, batch, repo, draft).read();
+}
+
+}  // namespace fitgrid
