@@ -1,11 +1,13 @@
 find_package(GTest REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib) # serves the mock Hub
 include(GoogleTest)
 
 add_executable(fitgrid_tests)
 fitgrid_sources(fitgrid_tests support unit cli fuzz/targets)
 add_dependencies(fitgrid_tests fitgrid)
 target_link_libraries(fitgrid_tests PRIVATE
-  fitgrid_ingest fitgrid_compute fitgrid_exporters GTest::gmock GTest::gtest_main)
+  fitgrid_ingest fitgrid_compute fitgrid_exporters GTest::gmock GTest::gtest_main PkgConfig::HTTPLIB)
 # Tests are not worth the optimiser's time; the code they test is optimised.
 target_compile_options(fitgrid_tests PRIVATE -O0)
 set_source_files_properties(support/locations.cpp PROPERTIES
