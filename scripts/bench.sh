@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Measures the speed and memory targets of docs/performance.md, all in one run.
-# `--quick` leaves out the grid that is ten times the bundled one, which needs 25 GB of disk.
+# `--quick` leaves out the grid that is ten times the bundled one, which needs 25 GB of disk;
+# `--sweep` also leaves out the queries and the exports.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"

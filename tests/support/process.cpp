@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -84,11 +85,12 @@ bool Process::has_ended() const {
 
 Outcome Process::wait() {
   int status = 0;
-  ::waitpid(id_, &status, 0);
+  rusage usage{};
+  ::wait4(id_, &status, 0, &usage);
   id_ = 0;
   return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           .out = content_of(out_file_),
-          .err = err()};
+          .err = err(), .peak_mb = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6};
 }
 
 }  // namespace fitgrid::test

@@ -14,6 +14,7 @@ struct Outcome {
   int status = 0;  // the exit status, or 128 plus the signal
   std::string out;
   std::string err;
+  double peak_mb = 0;
 };
 
 struct Launch {

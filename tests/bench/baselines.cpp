@@ -1,0 +1,102 @@
+#include <ctime>
+
+#include <fmt/format.h>
+
+#include "schema/results/results_writer.hpp"
+#include "schema/sqlite/database.hpp"
+#include "schema/system/clock.hpp"
+#include "tests/bench/bench.hpp"
+
+namespace fitgrid::bench {
+namespace {
+
+// The textbook writer gets every tenth model. Its index stays small, which flatters it.
+constexpr std::int64_t textbook_stride = 10;
+
+// As quick as the product's own settings, and never synced to the disk.
+SQLite::Database scratch_database(const std::filesystem::path& file) {
+  SQLite::Database database = open_database(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  database.exec("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
+  return database;
+}
+
+// Calls `write` on blocks, and counts only its time and the commit's.
+double writing_rate(const GridEstimator& estimator, std::int64_t stride, SQLite::Database& database,
+                    const std::function<void(const ModelBlock&, PackedBlock&)>& write) {
+  const GridShape& shape = estimator.dimensions().shape();
+  ModelBlock block;
+  PackedBlock packed;
+  double seconds = 0;
+  double rows = 0;
+  for (std::int64_t model = 0; model < shape.models; model += stride) {
+    estimator.estimate_cells(model, block);
+    pack_block(shape, block, packed);
+    const Stopwatch stopwatch;
+    write(block, packed);
+    seconds += stopwatch.seconds();
+    rows += static_cast<double>(packed.cells.size());
+  }
+  const Stopwatch commit;
+  database.exec("COMMIT");
+  return rows / (seconds + commit.seconds());
+}
+
+}  // namespace
+
+double estimator_rate(const GridEstimator& estimator, bool with_advice) {
+  const GridShape& shape = estimator.dimensions().shape();
+  ModelBlock block;
+  const std::clock_t start = std::clock();
+  for (std::int64_t model = 0; model < shape.models; ++model) {
+    estimator.estimate_cells(model, block);
+    if (with_advice) {
+      estimator.advise(block);
+    }
+  }
+  return static_cast<double>(shape.cells()) * CLOCKS_PER_SEC / static_cast<double>(std::clock() - start);
+}
+
+double textbook_writer_rate(const GridEstimator& estimator, const std::filesystem::path& file) {
+  const TemporaryPath removed(file);
+  SQLite::Database database = scratch_database(file);
+  std::string columns;
+  std::string marks;
+  for (std::size_t column = 1; column < std::tuple_size_v<PackedCell>; ++column) {
+    columns += fmt::format("value_{} REAL, ", column);
+    marks += ", ?";
+  }
+  database.exec("CREATE TABLE results (model TEXT, hardware TEXT, quant TEXT, workload TEXT, " +
+                columns + "PRIMARY KEY (model, hardware, quant, workload))");
+  SQLite::Statement insert(database, "INSERT INTO results VALUES (?, ?, ?, ?" + marks + ")");
+  const Dimensions& dimensions = estimator.dimensions();
+  const GridShape& shape = dimensions.shape();
+  return writing_rate(estimator, textbook_stride, database, [&](auto& block, PackedBlock& packed) {
+    for (std::int64_t index = 0; index < std::ssize(packed.cells); ++index) {
+      insert.bind(1, dimensions.models[block.model_id].slug);
+      insert.bind(2, dimensions.hardware[index / shape.quants / shape.workloads].slug);
+      insert.bind(3, dimensions.quants[index % shape.quants].slug);
+      insert.bind(4, dimensions.workloads[index / shape.quants % shape.workloads].slug);
+      int parameter = 4;
+      for (const std::int64_t value : std::span(packed.cells[index]).subspan(1)) {
+        if (value == packed_null) {
+          insert.bind(++parameter);
+        } else {
+          insert.bind(++parameter, static_cast<double>(value) / 1000);
+        }
+      }
+      insert.exec();
+      insert.reset();
+    }
+  });
+}
+
+double append_ceiling_rate(const GridEstimator& estimator, const std::filesystem::path& file) {
+  const TemporaryPath removed(file);
+  SQLite::Database database = scratch_database(file);
+  run_sql_file(database, "results/tables.sql");
+  RowAppender appender(database, "_cells", std::tuple_size_v<PackedCell>);
+  return writing_rate(estimator, 1, database,
+                      [&](auto& /*block*/, PackedBlock& packed) { appender.append(packed.cells); });
+}
+
+}  // namespace fitgrid::bench

@@ -1,0 +1,174 @@
+// Every target of docs/performance.md, measured in one run. Exits with 1 if one is missed.
+
+#include <iostream>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "ingest/ingest.hpp"
+#include "tests/bench/bench.hpp"
+#include "tests/support/documented_queries.hpp"
+
+namespace fitgrid::bench {
+namespace {
+
+using test::Sandbox;
+
+constexpr double million = 1e6;
+constexpr int scale = 10;
+
+double result_count(const Sandbox& box) {
+  return box.results("SELECT result_count FROM run")[0]["result_count"];
+}
+
+// Returns the seconds that `compute` takes for each result.
+double measure_sweep(const Sandbox& box, Report& report) {
+  const auto estimator = grid_estimator(bundled_catalog(), Estimator::calibrated);
+  const auto results = static_cast<double>(estimator->dimensions().shape().cells());
+  fmt::print("The bundled grid: {} results\n", results);
+  // One of each in turn, so that a change in the machine's speed touches all alike.
+  std::map<std::string, std::vector<double>> runs;
+  double peak_mb = 0;
+  for (int time = 0; time < repetitions; ++time) {
+    runs["alone"].push_back(estimator_rate(*estimator, false));
+    runs["advised"].push_back(estimator_rate(*estimator, true));
+    runs["textbook"].push_back(textbook_writer_rate(*estimator, box.path() / "textbook.db"));
+    runs["ceiling"].push_back(append_ceiling_rate(*estimator, box.path() / "ceiling.db"));
+    const Cost compute = fitgrid_cost(box, {"compute"});
+    runs["compute"].push_back(results / compute.seconds);
+    peak_mb = std::max(peak_mb, compute.peak_mb);
+    for (const char* threads : {"1", "2"}) {
+      runs[threads].push_back(fitgrid_cost(box, {"compute", "--dry-run", "--threads", threads}).seconds);
+    }
+  }
+  const auto rate = [&](const char* name) { return median(runs.at(name)) / million; };
+  report.at_least("estimator alone", rate("alone"), 10, "M/CPU-s");
+  Report::figure("estimator with picks, upgrades and steps", rate("advised"), "M/CPU-s");
+  Report::figure("textbook writer", rate("textbook"), "M rows/s");
+  Report::figure("append ceiling", rate("ceiling"), "M rows/s");
+  Report::figure("compute, end to end", rate("compute"), "M rows/s");
+  report.at_least("compute / textbook writer", rate("compute") / rate("textbook"), 5, "x");
+  report.at_least("compute / append ceiling", 100 * rate("compute") / rate("ceiling"), 70, "%");
+  Report::figure("compute --dry-run, one thread", median(runs["1"]), "s");
+  report.at_least("two threads / one", rate("1") / rate("2"), 1.7, "x");
+  report.at_most("results.db", static_cast<double>(file_size(box.data().results())) / results, 64, "bytes/result");
+  report.at_most("compute, peak memory", peak_mb, 300, "MB");
+  return 1 / median(runs["compute"]);
+}
+
+// In stock sqlite3, from its start to its end, with every row printed.
+double query_ms(const Sandbox& box, const std::string& sql) {
+  return 1000 * repeated(repetitions, [&] {
+                  return cost_of(box, {"sqlite3", "-readonly", "-cmd", ".output /dev/null",
+                                       box.data().results(), sql});
+                }).seconds;
+}
+
+void measure_lookups(const Sandbox& box, Report& report, double most_ms_by_device) {
+  const std::string select =
+      "SELECT model, hardware, quant, workload, fit, grade, required_gib, decode_tok_s FROM results WHERE ";
+  const std::string model = "model = 'llama-3.3-70b'";
+  const std::string device = "hardware = 'rtx-4090-24gb'";
+  report.at_most("query by pair, every column",
+                 query_ms(box, "SELECT * FROM results WHERE " + model + " AND " + device), 10, "ms");
+  report.at_most("query by model, eight columns", query_ms(box, select + model), 100, "ms");
+  report.at_most("query by device, eight columns", query_ms(box, select + device), most_ms_by_device, "ms");
+  Report::figure("query by model, every column", query_ms(box, "SELECT * FROM results WHERE " + model), "ms");
+}
+
+void measure_documented_queries(const Sandbox& box, Report& report) {
+  double slowest_ms = 0;
+  for (const std::string& sql : test::documented_queries()) {
+    slowest_ms = std::max(slowest_ms, query_ms(box, sql));
+  }
+  report.at_most("slowest query of docs/sql.md", slowest_ms, 1000, "ms");
+}
+
+Cost export_cost(const Sandbox& box, const std::string& format, int times) {
+  return repeated(times, [&] {
+    const TemporaryPath out(box.path() / "out");
+    return fitgrid_cost(box, {"export", "--format", format, "--out", out.path()});
+  });
+}
+
+void measure_exports(const Sandbox& box, Report& report) {
+  const Cost csv = export_cost(box, "csv", 3);
+  const Cost json = export_cost(box, "json", 3);
+  const TemporaryPath dump(box.path() / "dump.csv");
+  const Cost shell = cost_of(box, {"sqlite3", "-readonly", "-csv", "-header", "-cmd", ".output dump.csv",
+                                   box.data().results(), "SELECT * FROM results"});
+  Report::figure("export json", json.seconds, "s");
+  Report::figure("export csv, all views", csv.seconds, "s");
+  Report::figure("sqlite3 -csv, the results view alone, once", shell.seconds, "s");
+  report.at_least("sqlite3 -csv / export csv", shell.seconds / csv.seconds, 4, "x");
+  report.at_most("export, peak memory", std::max(csv.peak_mb, json.peak_mb), 300, "MB");
+  Report::figure("run, end to end", repeated(3, [&] { return fitgrid_cost(box, {"run"}); }).seconds, "s");
+  const auto phases = box.catalog("SELECT key, value FROM runs, json_each(phase_seconds) "
+                                  "WHERE runs.id = (SELECT max(id) FROM runs)");
+  for (const auto& phase : phases) {
+    Report::figure("  " + phase["key"].get<std::string>() + ", in the last of them", phase["value"], "s");
+  }
+}
+
+// Nine relatives of each bundled model, each with a width and a vocabulary of its own.
+std::string distinct_relatives() {
+  std::string lines;
+  for (Model model : bundled_catalog().models) {
+    for (int relative = 1; relative < scale; ++relative) {
+      Architecture shape = model.architecture;
+      shape.hidden_size += shape.hidden_size * (relative - scale / 2) / 32;
+      shape.vocabulary += 1000 * relative;
+      nlohmann::json record = {{"slug", fmt::format("{}-v{}", model.slug, relative)}, {"architecture", shape}};
+      if (model.context_limit) {
+        record["context_limit"] = *model.context_limit;
+      }
+      lines += record.dump() + '\n';
+    }
+  }
+  return lines;
+}
+
+void measure_scale(const Sandbox& box, double bundled_seconds_per_result, Report& report) {
+  box.must_run({"ingest", box.write("relatives.jsonl", distinct_relatives())});
+  const Cost compute = repeated(3, [&] { return fitgrid_cost(box, {"compute"}); });
+  fmt::print("Ten times the models: {} results\n", result_count(box));
+  Report::figure("compute", compute.seconds, "s");
+  report.at_most("time for a result / the bundled grid's",
+                 compute.seconds / result_count(box) / bundled_seconds_per_result, 1.2, "x");
+  report.at_most("compute, peak memory", compute.peak_mb, 500, "MB");
+  const Cost json = export_cost(box, "json", 1);
+  Report::figure("export json, once", json.seconds, "s");
+  report.at_most("export, peak memory", json.peak_mb, 500, "MB");
+  measure_lookups(box, report, 1000);
+}
+
+}  // namespace
+}  // namespace fitgrid::bench
+
+int main(int argc, char** argv) {
+  using namespace fitgrid::bench;
+  try {
+    const std::string_view option = argc > 1 ? argv[1] : "";
+    if (argc > 2 || (argc > 1 && option != "--quick" && option != "--sweep")) {
+      throw std::runtime_error("usage: bench.sh [--quick | --sweep]");
+    }
+    fmt::print("{} cores. Medians of {}, or of three for the long ones.\n",
+               std::thread::hardware_concurrency(), repetitions);
+    Report report;
+    const fitgrid::test::Sandbox box;
+    box.must_run({"ingest", "--bundled"});
+    const double seconds_per_result = measure_sweep(box, report);
+    if (option != "--sweep") {
+      measure_lookups(box, report, 100);
+      measure_documented_queries(box, report);
+      measure_exports(box, report);
+    }
+    if (option.empty()) {
+      measure_scale(box, seconds_per_result, report);
+    }
+    return report.misses() > 0 ? 1 : 0;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+  }
+}
