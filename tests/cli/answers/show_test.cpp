@@ -1,0 +1,115 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/small_catalog.hpp"
+
+namespace fitgrid::test {
+namespace {
+
+using nlohmann::json;
+using testing::AllOf;
+using testing::HasSubstr;
+
+json page_of(const Sandbox& box, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"show", "--json"});
+  return json::parse(box.must_run(arguments));
+}
+
+TEST(Show, ItsResultIsTheViewsRow) {
+  const Sandbox box;
+  ingest_small_catalog(box);
+  for (const char* estimator : {"calibrated", "reference"}) {
+    box.must_run({"compute", "--estimator", estimator});
+    for (json row :
+         box.results("SELECT * FROM results WHERE workload = 'rag' GROUP BY fit, placement")) {
+      json shown = page_of(box, {row["model"], row["hardware"], "--quant", row["quant"],
+                                 "--workload", "RAG"})["result"];
+      EXPECT_THAT(row["limits"].get<std::string>(), testing::StartsWith(shown["limits"][0]));
+      row.erase("limits");
+      shown.erase("limits");
+      EXPECT_EQ(shown, row);
+    }
+  }
+}
+
+TEST(Show, TakesNamesAsTypedAndListsCandidates) {
+  const Sandbox box;
+  ingest_small_catalog(box);
+  box.must_run({"compute"});
+  EXPECT_EQ(page_of(box, {"Qwen/Qwen3-30B-A3B", "4090"})["slug"],
+            "qwen-3-30b-a3b-on-rtx-4090-24gb");
+  const Outcome ambiguous = box.run({"show", "llama", "4090"});
+  EXPECT_EQ(ambiguous.status, 2);
+  EXPECT_THAT(ambiguous.err, AllOf(HasSubstr("llama-3.1-8b"), HasSubstr("llama-3.3-70b")));
+  EXPECT_THAT(box.run({"show", "llama-3.1-8b", "rtx-4009-24gb"}).err,
+              HasSubstr("Did you mean rtx-4090-24gb"));
+}
+
+TEST(Show, AModeChangesTheRankingAndNothingElse) {
+  const Sandbox box;
+  ingest_small_catalog(box);
+  box.must_run({"compute"});
+  const json balanced = page_of(box, {"llama-3.3-70b", "4090"});
+  const json serving = page_of(box, {"llama-3.3-70b", "4090", "--mode", "Scale-out"});
+  EXPECT_EQ(serving["result"], balanced["result"]);
+  EXPECT_EQ(serving["quants"], balanced["quants"]);
+  EXPECT_NE(serving["more_models"], balanced["more_models"]);
+}
+
+TEST(Show, CommandsCarryTheFlagsThatTheEstimateAssumed) {
+  const Sandbox box;
+  ingest_bundled_records(box, {"llama-3.3-70b", "qwen-3-30b-a3b"},
+                         {"rtx-3060-12gb", "h100-sxm-80gb", "2x-h100-sxm-80gb", "m4-max-128gb"});
+  box.must_run({"compute"});
+  const auto first_command = [](const json& page) {
+    return page["commands"][0].value("command", "");
+  };
+  const json experts = page_of(box, {"qwen-3-30b-a3b", "3060", "--quant", "Q4_K_M"});
+  EXPECT_THAT(first_command(experts),
+              AllOf(HasSubstr("-hf Qwen/Qwen3-30B-A3B-GGUF:Q4_K_M -c 16384"),
+                    HasSubstr("--n-cpu-moe " + experts["result"]["cpu_moe_layers"].dump())));
+  const json layers =
+      page_of(box, {"llama-3.3-70b", "3060", "--quant", "Q4_K_M", "--workload", "chat"});
+  EXPECT_THAT(
+      first_command(layers),
+      AllOf(HasSubstr("-c 8192"), HasSubstr("-ngl " + layers["result"]["gpu_layers"].dump())));
+  EXPECT_THAT(first_command(page_of(box, {"llama-3.3-70b", "2x h100", "--quant", "FP8"})),
+              AllOf(HasSubstr("--quantization fp8"), HasSubstr("--tensor-parallel-size 2")));
+  EXPECT_THAT(first_command(page_of(box, {"llama-3.3-70b", "m4 max", "--quant", "MLX-8bit"})),
+              HasSubstr("--q-bits 8"));
+  EXPECT_EQ(page_of(box, {"llama-3.3-70b", "3060", "--quant", "MLX-8bit"})["commands"],
+            json::array());
+}
+
+TEST(Show, AStrangersNameStaysTextInTheShellAndTheTerminal) {
+  const Sandbox box;
+  const std::string tag = "it's $(echo run) `echo run`; {context}";
+  const json model = {
+      {"slug", "odd"}, {"name", "Odd \033[31m"}, {"nominal_params_b", 1}, {"ollama", tag}};
+  box.run({"run", box.write("model.json", json::array({model}).dump()),
+           box.write("gpu.csv", "slug,memory_gib,bandwidth_gb_s\ngpu,8,300\n")});
+  const std::string command = page_of(box, {"odd", "gpu"})["commands"][0]["command"];
+  const Outcome shell = Process({"sh", "-c", R"(ollama() { printf '%s' "$2"; }; )" + command},
+                                {.working_dir = box.path()})
+                            .wait();
+  EXPECT_EQ(shell.out, tag);
+  EXPECT_THAT(box.must_run({"show", "odd", "gpu"}), testing::Not(HasSubstr("\033")));
+}
+
+TEST(Show, AModelKnownOnlyByItsSizeIsMarkedAndPromisesNoContext) {
+  const Sandbox box;
+  box.must_run({"run", box.write("model.csv", "slug,nominal_params_b\nmystery,7\n"),
+                box.write("gpu.csv", "slug,memory_gib,bandwidth_gb_s\ngpu,24,900\n")});
+  const json page = page_of(box, {"mystery", "gpu"});
+  EXPECT_EQ(page["result"]["fit"], "runs_well");
+  EXPECT_EQ(page["result"]["shape_basis"], "inferred");
+  EXPECT_EQ(page["result"]["evidence"], "extrapolated");
+  EXPECT_EQ(page["result"]["safe_context_tokens"], nullptr);
+  EXPECT_THAT(page["marks"].dump(),
+              AllOf(HasSubstr("shape_inferred"), HasSubstr("quality_estimated"),
+                    HasSubstr("flops_assumed")));
+  EXPECT_EQ(page["best_hardware"]["per_dollar"],
+            json::array());  // an unknown price is not a low one
+}
+
+}  // namespace
+}  // namespace fitgrid::test
