@@ -76,9 +76,8 @@ std::vector<int> recommendable_quants(const Dimensions& dimensions, const Hardwa
   return quants;
 }
 
-int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates,
-                   int fallback) {
-  int best = fallback;
+int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates, int usual) {
+  int best = usual;
   int best_score = 0;
   for (const int quant : candidates) {
     if (cells[quant].score > best_score) {
@@ -86,7 +85,9 @@ int best_candidate(std::span<const GridCell> cells, const std::vector<int>& cand
       best_score = cells[quant].score;
     }
   }
-  return best;
+  // Low scores tie easily, and more bits are no gift to what is already slow.
+  const GridCell& plain = cells[usual];
+  return plain.score == best_score && plain.outcome.limits.has(Limit::slow_decode) ? usual : best;
 }
 
 int usual_quant(const Dimensions& dimensions) {

@@ -112,10 +112,12 @@ ExplainedSection fit_terms(const Case& input, const WorkedCase& worked) {
                                       : "this device or runtime has nowhere to offload to"});
   }
   if (cell.host_ram_mgib > 0) {
-    terms.push_back(
-        {"in host RAM", gib(cell.host_ram_mgib),
-         fmt::format("the experts of {} layers, and {} whole layers, of {}", cell.cpu_moe_layers,
-                     cell.host_layers, worked.model.architecture.layer_count)});
+    terms.push_back({"in host RAM", gib(cell.host_ram_mgib),
+                     fmt::format("{} whole layers of {}{}", cell.host_layers,
+                                 worked.model.architecture.layer_count,
+                                 cell.cpu_moe_layers > 0
+                                     ? fmt::format(", and the experts of {}", cell.cpu_moe_layers)
+                                     : "")});
   }
   terms.push_back(
       {"safe context",

@@ -149,7 +149,7 @@ Eigen::Vector3d refitted_trend(const std::vector<RatedModel>& models) {
 
 // The weakest chat models, at an ability of 0, still write usable text.
 double quality_of(double ability) {
-  return std::round(10 * std::clamp(25 + 0.75 * ability, 5.0, 100.0)) / 10;
+  return std::round(10 * std::clamp(35 + 0.65 * ability, 5.0, 100.0)) / 10;
 }
 
 }  // namespace

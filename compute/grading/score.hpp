@@ -38,16 +38,16 @@ inline double speed_credit(const Quant& quant) {
   return std::min(1.0, quant.bits_per_weight / usual_bits_per_weight);
 }
 
-// Both arguments are multiples of the workload's target. Decode gives 0.92 at its target and 1 at
-// twice that; the wait gives 0.97 at its target, 0.68 at ten times, and never less than 0.3.
+// Both arguments are multiples of the workload's target. Decode gives 0.93 at its target and 1 at
+// twice that; the wait gives 0.98 at its target, 0.73 at ten times, and never less than 0.35.
 inline double speed_factor(double decode_ratio, double wait_ratio) {
   const double decode = std::min(2.0, decode_ratio);
   const double wait = std::clamp(wait_ratio, 0.4, 48.0);
-  return 1.1 * 1.02 * decode / ((decode + 0.2) * (1 + 0.05 * wait));
+  return 1.075 * 1.016 * decode / ((decode + 0.15) * (1 + 0.04 * wait));
 }
 
 constexpr std::uint32_t fit_factor_pct(Fit fit) {
-  constexpr std::array<std::uint32_t, 6> factors = {100, 98, 95, 80, 0, 0};
+  constexpr std::array<std::uint32_t, 6> factors = {100, 99, 96, 80, 0, 0};
   return factors[static_cast<std::size_t>(fit)];
 }
 

@@ -80,7 +80,8 @@ TEST(ReferencePages, EveryRowOfAll41PagesMatches) {
       };
       EXPECT_EQ(ours.at("est_fit"), row.value("fit", ours.at("est_fit")));
       if (row.contains("context")) {
-        EXPECT_EQ(shown("_tokens", std::stod(ours.at("est_safe_context_tokens"))), row["context"]);
+        EXPECT_EQ(shown("_tokens", std::stod(ours.at("est_safe_context_tokens"))),
+                  row.value("context", ""));
       }
       check("required", "est_required_gib", 0);
       check("score", "est_score", 2);

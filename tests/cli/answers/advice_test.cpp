@@ -1,0 +1,137 @@
+// Set-ups whose right answer is well known, and the advice that one would give a friend about them.
+
+#include <set>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/small_catalog.hpp"
+
+namespace fitgrid::test {
+namespace {
+
+using nlohmann::json;
+
+struct Judgement {
+  std::string model;
+  std::string hardware;
+  std::string workload;
+  std::set<std::string> quants;
+  std::set<std::string> verdicts;
+  double least_tok_s;
+  double most_tok_s;
+};
+
+const std::set<std::string> four_bits = {"IQ4_XS", "Q4_K_M", "MLX-4bit"};
+const std::set<std::string> four_or_five_bits = {"IQ4_XS", "Q4_K_M", "Q5_K_M", "MLX-4bit"};
+const std::set<std::string> many_bits = {"Q6_K", "Q8_0", "MLX-8bit"};
+const std::set<std::string> on_device = {"runs_great", "runs", "tight_fit"};
+
+const std::vector<Judgement> judgements = {
+    {"llama-3.1-8b", "rtx-4060-laptop-8gb", "chat", four_or_five_bits, on_device, 28, 50},
+    {"qwen-3-30b-a3b", "rtx-4060-laptop-8gb", "chat", four_or_five_bits, {"with_offload"}, 15, 45},
+    {"llama-3.1-8b", "rtx-3060-12gb", "chat", {"Q5_K_M", "Q6_K"}, {"runs_great"}, 35, 60},
+    {"qwen-3-14b", "rtx-3060-12gb", "coding", four_bits, on_device, 22, 38},
+    {"qwen-3.5-35b-a3b", "rtx-3060-12gb", "coding", four_or_five_bits, {"with_offload"}, 20, 60},
+    {"llama-3.1-8b", "rtx-4090-24gb", "coding", many_bits, {"runs_great"}, 80, 130},
+    {"qwen-2.5-coder-32b", "rtx-4090-24gb", "coding", four_bits, on_device, 32, 48},
+    {"llama-3.3-70b", "rtx-4090-24gb", "agentic_coding", {}, {"barely"}, 1, 6},
+    {"llama-3.3-70b", "2x-rtx-3090-24gb", "chat", four_bits, on_device, 13, 20},
+    {"llama-3.1-8b", "m4-16gb", "chat", four_or_five_bits, on_device, 15, 25},
+    {"qwen-2.5-coder-32b", "m4-16gb", "coding", {"Q4_K_M"}, {"wont_fit"}, 0, 0},
+    {"llama-3.3-70b", "m4-max-128gb", "chat", four_bits, {"runs"}, 7, 13},
+    {"gpt-oss-120b", "m4-max-128gb", "coding", {}, {"runs_great"}, 50, 100},
+    {"qwen-2.5-coder-32b", "h100-sxm-80gb", "coding", {"FP8"}, {"runs_great"}, 50, 95},
+    {"qwen-3-30b-a3b", "cpu-ddr5-5600-2ch-64gb", "chat", four_or_five_bits, {"runs"}, 12, 32},
+    {"llama-3.3-70b", "cpu-ddr5-5600-2ch-64gb", "chat", {"Q4_K_M"}, {"slow"}, 0.8, 2}};
+
+void compute_known_set_ups(const Sandbox& box) {
+  std::vector<std::string> models = {"deepseek-v3-671b"};
+  std::vector<std::string> hardware = {"rtx-3090-24gb", "rtx-5090-32gb", "gtx-1080-8gb",
+                                       "rx-7900-xtx-24gb"};
+  for (const Judgement& judgement : judgements) {
+    models.push_back(judgement.model);
+    hardware.push_back(judgement.hardware);
+  }
+  ingest_bundled_records(box, models, hardware);
+  box.must_run({"compute"});
+}
+
+json rows_for(const Sandbox& box, std::string_view view, std::string_view model,
+              std::string_view hardware, std::string_view condition) {
+  return box.results(fmt::format("SELECT * FROM {} WHERE model = '{}' AND hardware = '{}' AND {}",
+                                 view, model, hardware, condition));
+}
+
+TEST(Advice, IsWhatAnExperiencedUserWouldGive) {
+  const Sandbox box;
+  compute_known_set_ups(box);
+  for (const Judgement& known : judgements) {
+    SCOPED_TRACE(known.model + " on " + known.hardware);
+    const json best = rows_for(box, "best_fits", known.model, known.hardware,
+                               "workload = '" + known.workload + "'")[0];
+    EXPECT_TRUE(known.quants.empty() || known.quants.contains(best["quant"])) << best["quant"];
+    EXPECT_THAT(known.verdicts, testing::Contains(best["verdict"].get<std::string>()));
+    const double decode = best["decode_tok_s"].is_null() ? 0 : best["decode_tok_s"].get<double>();
+    EXPECT_GE(decode, known.least_tok_s);
+    EXPECT_LE(decode, known.most_tok_s);
+  }
+}
+
+TEST(Advice, StepsAndUpgradesDeliverWhatTheySay) {
+  const Sandbox box;
+  compute_known_set_ups(box);
+  const json steps =
+      rows_for(box, "improvements", "qwen-2.5-coder-32b", "rtx-4090-24gb", "workload = 'coding'");
+  ASSERT_FALSE(steps.empty());
+  EXPECT_EQ(steps.front()["step"], "q8_cache");
+  EXPECT_EQ(steps.back()["new_hardware"], "rtx-5090-32gb");
+  EXPECT_EQ(rows_for(box, "improvements", "llama-3.1-8b", "rtx-4090-24gb", "workload = 'chat'"),
+            json::array());
+
+  const auto promises = estimated(
+      box, box.must_run({"query", "--format", "csv",
+                         "SELECT model, new_hardware AS hardware, new_quant AS quant, workload, "
+                         "new_context_tokens AS context_tokens, iif(step = 'q8_cache', 'q8_0', "
+                         "'f16') AS kv_type, "
+                         "new_fit, new_score, new_decode_tok_s FROM improvements"}));
+  ASSERT_GT(promises.size(), 100);
+  for (const CsvRow& row : promises) {
+    ASSERT_EQ(row.at("est_fit"), row.at("new_fit"));
+    ASSERT_EQ(row.at("est_score"), row.at("new_score"));
+    ASSERT_EQ(std::stod(row.at("est_decode_tok_s")), std::stod(row.at("new_decode_tok_s")));
+  }
+  const json upgrades = box.results(
+      "SELECT count(*) AS n, total(launch_price_usd IS NULL OR new_score <= score OR reasons = '') "
+      "AS bad "
+      "FROM upgrades JOIN best_fits USING (model, hardware, workload)")[0];
+  EXPECT_GT(upgrades["n"], 100);
+  EXPECT_EQ(upgrades["bad"], 0);
+}
+
+// Wrong answers that users reported against other tools.
+TEST(Advice, AvoidsFaultsKnownFromTheField) {
+  const Sandbox box;
+  compute_known_set_ups(box);
+  const auto result = [&](const char* model, const char* hardware, const std::string& quant) {
+    return rows_for(box, "results", model, hardware,
+                    "workload = 'chat' AND quant = '" + quant + "'")[0];
+  };
+  EXPECT_NEAR(result("deepseek-v3-671b", "h100-sxm-80gb", "Q4_K_M")["required_gib"], 380, 15);
+  EXPECT_EQ(result("qwen-3.5-35b-a3b", "rtx-3060-12gb", "Q4_K_M")["placement"], "experts_on_host");
+  EXPECT_EQ(result("llama-3.3-70b", "m4-16gb", "Q2_K")["fit"],
+            "too_heavy");  // nowhere to offload to
+  EXPECT_EQ(result("llama-3.1-8b", "rtx-4090-24gb", "MLX-4bit")["unsupported_reason"],
+            "needs_apple_silicon");
+  EXPECT_EQ(result("llama-3.1-8b", "m4-max-128gb", "FP8")["unsupported_reason"],
+            "needs_server_gpu");
+  EXPECT_EQ(result("llama-3.1-8b", "gtx-1080-8gb", "AWQ")["unsupported_reason"], "gpu_too_old");
+  EXPECT_EQ(result("llama-3.1-8b", "rx-7900-xtx-24gb", "NVFP4")["unsupported_reason"],
+            "needs_nvidia");
+  EXPECT_EQ(result("llama-3.1-8b", "rx-7900-xtx-24gb", "FP8")["unsupported_reason"],
+            "needs_number_format");
+  EXPECT_EQ(result("gpt-oss-120b", "h100-sxm-80gb", "Q2_K")["mxfp4_experts"], 1);
+}
+
+}  // namespace
+}  // namespace fitgrid::test
