@@ -1,5 +1,6 @@
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <map>
 
@@ -23,17 +24,27 @@ struct CommonOptions {
 
 void add_common_options(CLI::App& command, CommonOptions& common) {
   const std::vector<CLI::Option*> options = {
-      command.add_option("--dir", common.session.dir.root, "The data directory (./fitgrid-data)")
-          ->type_name("DIR")
-          ->envname("FITGRID_DIR"),
-      command.add_option("--config", common.config_file, "A file of settings")
-          ->type_name("FILE")
-          ->envname("FITGRID_CONFIG"),
+      command
+          .add_option("--dir", common.session.dir.root,
+                      "The data directory. Default: $FITGRID_DIR, else ./fitgrid-data")
+          ->type_name("DIR"),
+      command
+          .add_option("--config", common.config_file,
+                      "A file of settings. Default: $FITGRID_CONFIG")
+          ->type_name("FILE"),
       command.add_flag("-q,--quiet", common.session.quiet, "Print no summary and no progress"),
       add_enum_option(command, "--log-level", common.log_level, "The least that is logged"),
       add_enum_option(command, "--log-format", common.log_format, "How stderr is written")};
   for (CLI::Option* option : options) {
     option->group("Options of every command");
+  }
+}
+
+// Not through CLI11 2.1, which lets the environment win over a flag that follows a positional.
+void default_from_environment(CLI::Option& option, const char* variable) {
+  const char* value = std::getenv(variable);
+  if (option.count() == 0 && value != nullptr && *value != '\0') {
+    option.add_result(value)->run_callback();
   }
 }
 
@@ -71,6 +82,8 @@ ExitCode parse_and_run(int argc, char** argv) {
     return app.exit(error) == 0 ? ExitCode::done : ExitCode::usage;
   }
   CLI::App& chosen = *app.get_subcommands().front();
+  default_from_environment(*chosen.get_option("--dir"), "FITGRID_DIR");
+  default_from_environment(*chosen.get_option("--config"), "FITGRID_CONFIG");
   if (!common.config_file.empty()) {
     apply_config_file(common.config_file, chosen);
   }

@@ -32,9 +32,9 @@ TEST(Gate, RefusesASharplyShrunkenCatalogUpToItsSetting) {
 
 TEST(Gate, RefusesWhenManyFitsFlipUpToItsSetting) {
   const Published box;
-  box.must_run({"ingest", box.write("wrong-unit.csv",
-                                    "slug,memory_gib\nm4-16gb,16384\n"
-                                    "rtx-3060-12gb,12288\nrtx-4090-24gb,24576\n")});
+  box.must_run(
+      {"ingest",
+       box.write("shrunk.csv", "slug,memory_gib\nm4-16gb,2\nrtx-3060-12gb,2\nrtx-4090-24gb,2\n")});
   expect_refusal(box, "flipped");
   box.must_run({"run", "--max-flipped", "100"});
   EXPECT_NE(published(box), box.first);

@@ -114,9 +114,14 @@ json codes_of(const json& list) {
 void expect_quant_table(const json& ours, const json& theirs, Tally& scores) {
   for (std::size_t index = 0; index < theirs.size(); ++index) {
     const json& row = ours[index];
-    EXPECT_EQ(json::array({row["quant"], row["weights_gib"], row["is_highest"]}),
-              json::array({theirs[index][0], theirs[index][1], theirs[index][3]}));
-    scores.expect_near(row["quant_table_score"], theirs[index][2], 2);
+    // A quant, its size, its score and whether it is the best. Null: the page did not show it.
+    const json& shown = theirs[index];
+    EXPECT_EQ(row["quant"], shown[0]);
+    EXPECT_TRUE(shown[1].is_null() || row["weights_gib"] == shown[1]) << row;
+    EXPECT_EQ(row["is_highest"], shown[3]);
+    if (!shown[2].is_null()) {
+      scores.expect_near(row["quant_table_score"], shown[2], 2);
+    }
   }
 }
 

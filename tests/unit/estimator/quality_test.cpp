@@ -2,14 +2,14 @@
 
 #include <gtest/gtest.h>
 
-#include "schema/records/catalog.hpp"
+#include "ingest/ingest.hpp"
 #include "tests/support/bundled_models.hpp"
 
 namespace fitgrid {
 namespace {
 
 TEST(Quality, OrdersModelsAsTheirUsersDo) {
-  const std::vector<Model> models = test::bundled_models();
+  const std::vector<Model> models = bundled_catalog().models;
   const std::vector<ModelQuality> qualities = fit_quality(models);
   const auto of = [&](const char* slug, Skill skill = Skill::general) {
     return qualities[find_slug(models, slug) - models.data()].of(skill);
