@@ -40,7 +40,7 @@ void add_common_options(CLI::App& command, CommonOptions& common) {
   }
 }
 
-// Not through CLI11 2.1, which lets the environment win over a flag that follows a positional.
+// Not through CLI11, where the commands that were not chosen would also apply it, over the flag.
 void default_from_environment(CLI::Option& option, const char* variable) {
   const char* value = std::getenv(variable);
   if (option.count() == 0 && value != nullptr && *value != '\0') {

@@ -23,7 +23,7 @@ struct QuantizedModel {
   bool is_heavily_quantized = false;
 };
 
-QuantizedModel quantized_model(const Model& model, const Quant& quant);
+QuantizedModel quantized_model(const Model& model, const Quant& quant, Runtime runtime);
 
 // Departures from what the nightly grid assumes.
 struct WhatIf {

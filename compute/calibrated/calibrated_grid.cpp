@@ -86,7 +86,7 @@ class CalibratedGrid final : public GridEstimator {
     std::vector<QuantizedModel> quantized;
     quantized.reserve(shape.quants);
     for (const GridQuant& quant : dimensions_.quants) {
-      quantized.push_back(quantized_model(dimensions_.models[model_id], quant));
+      quantized.push_back(quantized_model(dimensions_.models[model_id], quant, quant.runtime));
     }
     std::vector<Demand> demands;  // indexed like the needs
     demands.reserve(block.needs.size());
@@ -102,8 +102,9 @@ class CalibratedGrid final : public GridEstimator {
         const Offer& offer = offers_[shape.budget_index(device, quant)];
         ContextRoom room;
         for (std::int64_t workload = 0; workload < shape.workloads; ++workload) {
-          block.cells[shape.cell_index(device, workload, quant)] =
-              estimate_cell(demands[shape.need_index(workload, quant)], offer, room);
+          // Built in place: copying a cell whose fields were just written stalls the processor.
+          new (&block.cells[shape.cell_index(device, workload, quant)])
+              GridCell(estimate_cell(demands[shape.need_index(workload, quant)], offer, room));
         }
       }
     }

@@ -21,7 +21,7 @@ constexpr std::int64_t at_least_one(double value) {
 }
 
 // Rounds toward the estimate, so that a band never passes the bandwidth limit.
-std::pair<std::uint16_t, std::uint16_t> band_pct(const Band& band) {
+inline std::pair<std::uint16_t, std::uint16_t> band_pct(const Band& band) {
   return {std::clamp(100 - static_cast<int>(100 - 100 * band.low_ratio), lowest_band_pct, 100),
           std::clamp(static_cast<int>(100 * band.high_ratio), 100, highest_band_pct)};
 }

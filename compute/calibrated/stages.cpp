@@ -39,8 +39,9 @@ double to_thousandths(double factor) {
 
 }  // namespace
 
-QuantizedModel quantized_model(const Model& model, const Quant& quant) {
-  QuantizedModel quantized{.model = model, .quant = quant, .weights = weight_sizes(model, quant)};
+QuantizedModel quantized_model(const Model& model, const Quant& quant, Runtime runtime) {
+  QuantizedModel quantized{
+      .model = model, .quant = quant, .weights = weight_sizes(model, quant, runtime)};
   const bool keeps_experts = quantized.weights.has_mxfp4_experts;
   quantized.footprint = weight_footprint(quantized.weights);
   quantized.quant_factor =

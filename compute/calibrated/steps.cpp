@@ -117,8 +117,8 @@ class StepFinder {
     const Dimensions& dimensions = context_.dimensions;
     std::optional<QuantizedModel>& quantized = quantized_[start.quant];
     if (!quantized) {
-      quantized.emplace(
-          quantized_model(dimensions.models[block_.model_id], dimensions.quants[start.quant]));
+      quantized.emplace(quantized_model(dimensions.models[block_.model_id],
+                                        dimensions.quants[start.quant], offer_at(start).runtime));
     }
     const Need& need = need_of(start, start.quant);
     const Workload& workload = dimensions.workloads[start.workload];

@@ -103,7 +103,7 @@ CaseAnswer reference_answer(const Case& input) {
 
 WorkedCase::WorkedCase(const Case& input, const SpeedModel& speeds, double quality)
     : model(with_stated_weights(input)),
-      quantized(quantized_model(model, *input.quant)),
+      quantized(quantized_model(model, *input.quant, runtime_of(input))),
       demand(demand_of(quantized, *input.workload, quality,
                        {.context_tokens = input.context_tokens,
                         .cache = {.kv_type = input.run.kv_type.value_or(KvType::f16),
