@@ -1,5 +1,7 @@
 #include "schema/results/results_db.hpp"
 
+#include <exception>
+#include <functional>
 #include <ranges>
 
 #include <sqlite3.h>
@@ -49,24 +51,58 @@ std::vector<Record> read_stored(SQLite::Database& results, std::string_view tabl
   }
 }
 
-// Through SQLite's C interface, which spares a reference count for each of millions of values.
+// Rows reach us as the arguments of an SQL function: one call a row, where reading a statement's
+// columns takes one for each of millions of values.
+constexpr const char* take_row_function = "fitgrid_take_row";
+
+struct RowTaker {
+  std::function<void(sqlite3_value**)> take;
+  std::exception_ptr failure;  // which must not unwind through SQLite
+};
+
+void take_row(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
+  auto* taker = static_cast<RowTaker*>(sqlite3_value_pointer(arguments[0], take_row_function));
+  try {
+    taker->take(arguments + 1);
+  } catch (...) {
+    taker->failure = std::current_exception();
+    sqlite3_result_error_code(context, SQLITE_ABORT);
+  }
+}
+
 template <class Packed>
 void for_each_packed_row(SQLite::Database& results, std::string_view table, std::int64_t first_id,
                          std::int64_t count, auto consume) {
+  Packed row{};
+  const SQLite::Statement all(results, fmt::format("SELECT * FROM {}", table));
+  if (all.getColumnCount() != std::ssize(row)) {
+    throw damaged(results);
+  }
+  std::string columns;
+  for (int column = 0; column < std::ssize(row); ++column) {
+    columns += ", " + quoted_identifier(all.getColumnName(column));
+  }
   const std::string sql =
-      fmt::format("SELECT * FROM {} WHERE id >= {} AND id < {}", table, first_id, first_id + count);
+      fmt::format("SELECT 1 FROM {} WHERE id >= {} AND id < {} AND {}(?{})", table, first_id,
+                  first_id + count, take_row_function, columns);
+  RowTaker taker{.take = [&](sqlite3_value** values) {
+    for (std::int64_t& value : row) {
+      // NULL also reads as zero, so only then is the type asked for.
+      value = sqlite3_value_int64(*values);
+      if (value == 0 && sqlite3_value_type(*values) == SQLITE_NULL) {
+        value = packed_null;
+      }
+      ++values;
+    }
+    consume(row);
+  }};
   sqlite3_stmt* statement = nullptr;
   results.check(sqlite3_prepare_v2(results.getHandle(), sql.c_str(), -1, &statement, nullptr));
   const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, sqlite3_finalize);
-  Packed row{};
-  int status = 0;
-  while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
-    for (int column = 0; column < std::ssize(row); ++column) {
-      sqlite3_value* value = sqlite3_column_value(statement, column);
-      row[column] =
-          sqlite3_value_type(value) == SQLITE_NULL ? packed_null : sqlite3_value_int64(value);
-    }
-    consume(row);
+  sqlite3_bind_pointer(statement, 1, &taker, take_row_function, nullptr);
+  const int status = sqlite3_step(statement);
+  if (taker.failure) {
+    std::rethrow_exception(taker.failure);
   }
   if (status != SQLITE_DONE) {
     throw_results_error(SQLite::Exception(results.getHandle(), status),
@@ -134,6 +170,9 @@ Dimensions read_dimensions(SQLite::Database& results) {
 
 BlockReader::BlockReader(SQLite::Database& results)
     : results_(results), shape_(read_run_info(results).shape) {
+  results.check(sqlite3_create_function(results.getHandle(), take_row_function, -1,
+                                        SQLITE_UTF8 | SQLITE_DIRECTONLY, nullptr, take_row, nullptr,
+                                        nullptr));
   for (StoredOutcome& stored : read_stored<StoredOutcome>(results, "_outcomes")) {
     const std::string padded = " " + stored.limits + " ";
     for (const std::string_view name : names_of<Limit>) {
