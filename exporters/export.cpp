@@ -7,6 +7,7 @@
 
 #include "exporters/csv/csv_export.hpp"
 #include "exporters/json/json_export.hpp"
+#include "exporters/json/schemas.hpp"
 #include "exporters/output/output_directory.hpp"
 #include "exporters/page/facts.hpp"
 #include "exporters/pages/pages_export.hpp"
@@ -74,7 +75,7 @@ void write_format(ExportSource& source, const ExportOptions& options, OutputDire
       add_built_in(directory, "client/");
       break;
   }
-  add_built_in(directory, "schemas/");
+  write_schemas(directory);
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ class StagedExport {
   [[nodiscard]] const ExportReport& report() const { return report_; }
 
   // Swaps it in with one rename; the destructor then deletes the earlier export. Still refuses if
-  // a stranger's file has arrived meanwhile, so call it before publishing anything else.
+  // a stranger's file has arrived since stage_export returned.
   void commit();
 
  private:

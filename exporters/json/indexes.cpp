@@ -7,6 +7,7 @@
 #include "exporters/page/facts.hpp"
 #include "exporters/pages/pages_export.hpp"
 #include "exporters/plot/accuracy_plot.hpp"
+#include "schema/records/names.hpp"
 
 namespace fitgrid {
 namespace {
@@ -26,15 +27,16 @@ Json other_hardware(const ExportSource& source) {
   return others;
 }
 
-// The view gives each device's quants in the order of the grid.
 Json support_members(ExportSource& source) {
   const ViewQuery support(source, "hardware_support");
+  const auto quants = kept_slugs(source.dimensions().quants, source.selection().quants);
   Json by_device = Json::object();
   support.for_each_row(source.database(), [&](sqlite3_stmt* row) {
-    by_device[text_at(row, 0)].push_back(row_json(row, support_key_columns));
+    by_device[text_at(row, 0)][place_among(quants, text_at(row, 1))] =
+        row_json(row, support_key_columns);
   });
   const std::vector<std::string>& columns = support.columns();
-  return {{"quants", kept_slugs(source.dimensions().quants, source.selection().quants)},
+  return {{"quants", quants},
           {"columns", std::vector(columns.begin() + support_key_columns, columns.end())},
           {"hardware", std::move(by_device)}};
 }
@@ -72,17 +74,26 @@ void write_indexes(ExportSource& source, OutputDirectory& directory) {
     document.update(members);
     directory.add(name + ".json", json_text(document) + '\n');
   };
-  const auto write_view = [&](const std::string& view, Json members = Json::object()) {
-    members[view] = view_records(source, view);
+  const auto write_view = [&](const std::string& view, const std::vector<std::string>& slugs,
+                              Json members = Json::object()) {
+    Json& in_order = members[view] = Json::array();
+    for (Json& record : view_records(source, view)) {
+      const std::size_t place = place_among(slugs, record.at("slug"));
+      in_order[place] = std::move(record);
+    }
     write(view, members);
   };
   const Dimensions& dimensions = source.dimensions();
+  const Selection& selection = source.selection();
   const PageChoice opening = opening_choice(source, 0);
-  write_view("models");
-  write_view("hardware", {{"others", other_hardware(source)}});
-  write_view("quants");
-  write_view("workloads", {{"default", dimensions.workloads[opening.workload].slug}});
-  write_view("modes", {{"default", dimensions.modes.at(opening.mode).slug}});
+  write_view("models", kept_slugs(dimensions.models, selection.models));
+  write_view("hardware", kept_slugs(dimensions.hardware, selection.hardware),
+             {{"others", other_hardware(source)}});
+  write_view("quants", kept_slugs(dimensions.quants, selection.quants));
+  write_view("workloads", kept_slugs(dimensions.workloads, selection.workloads),
+             {{"default", dimensions.workloads[opening.workload].slug}});
+  write_view("modes", slugs_of(dimensions.modes),
+             {{"default", dimensions.modes.at(opening.mode).slug}});
   write("support", support_members(source));
   write("measurements", measurement_members(source));
   write("wording", Json::parse(embedded_content(exporter_files(), "wording/wording.json")));

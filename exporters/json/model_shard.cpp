@@ -71,12 +71,12 @@ class ShardWriter {
     return by_quant;
   }
 
-  // The view gives each workload's quants in the order of the grid.
-  static Json need_rows(const ViewQuery& needs, const GridModel& model,
-                        SQLite::Database& database) {
+  Json need_rows(const ViewQuery& needs, const GridModel& model, SQLite::Database& database) const {
+    const std::vector<std::string> quants = kept_slugs(dimensions_.quants, selection_.quants);
     Json by_workload = Json::object();
     needs.for_each_row_of(model, database, [&](sqlite3_stmt* row) {
-      by_workload[text_at(row, need_key_columns - 1)].push_back(row_json(row, need_key_columns));
+      by_workload[text_at(row, 2)][place_among(quants, text_at(row, 1))] =
+          row_json(row, need_key_columns);
     });
     return by_workload;
   }

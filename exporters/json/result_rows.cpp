@@ -49,6 +49,7 @@ ResultRows::ResultRows() {
   visit_result_columns([&](const char* column, const auto& /*value*/) {
     names_.emplace_back(column);
     parts_.push_back(part_of(column));
+    parts_but_outcome_.push_back(parts_.back() == outcome ? elsewhere : parts_.back());
   });
 }
 
@@ -66,6 +67,14 @@ Json ResultRows::columns() const {
           {"memory", names[memory]}};
 }
 
+Whole& ResultRows::place_of_outcome(const GridCell& cell) {
+  const auto number = static_cast<std::size_t>(outcome_numbers_.number(cell.outcome));
+  if (number == outcome_places_.size()) {
+    outcome_places_.emplace_back().fill({.known = false});
+  }
+  return outcome_places_[number][(cell.has_speed ? 2 : 0) + (cell.has_bands ? 1 : 0)];
+}
+
 [[gnu::flatten]] void ResultRows::append(const ResultRow& row, TextBuffer& out) {
   std::array<char*, part_count> ends{};
   std::ranges::transform(texts_, ends.begin(), [](auto& text) { return text.data(); });
@@ -74,15 +83,19 @@ Json ResultRows::columns() const {
       ends[part] = put_json(ends[part], value);
     }
   };
-  const Part* next_part = parts_.data();
+  Whole& outcome_place = place_of_outcome(row.cell);
+  const Part* next_part = (outcome_place.known ? parts_but_outcome_ : parts_).data();
   row.columns([&](const char* /*column*/, const auto& value) { put(*next_part++, value); });
   put(memory, Gib{true, row.runtime_less_vision_mgib()});
   put(memory, Gib{true, row.over_mgib()});
   put(memory, row.used_pct());
 
   const auto text_of = [&](Part part) { return std::string_view(texts_[part].data(), ends[part]); };
+  if (!outcome_place.known) {
+    outcome_place = outcomes_.place_of(text_of(outcome));
+  }
   out << '[';
-  append_json(out, outcomes_.place_of(text_of(outcome)), memory_.place_of(text_of(memory)));
+  append_json(out, outcome_place, memory_.place_of(text_of(memory)));
   out << text_of(scores) << without_last_nulls(text_of(speeds));
   out.close_list("],");
 }

@@ -9,6 +9,7 @@
 
 #include "exporters/json/json_row.hpp"
 #include "exporters/wording/wording.hpp"
+#include "schema/results/results_writer.hpp"
 
 namespace fitgrid {
 
@@ -27,9 +28,17 @@ class ResultRows {
   enum Part : std::uint8_t { outcome, memory, scores, speeds, elsewhere, part_count };
 
  private:
+  using Parts = std::vector<Part>;  // one for each of the view's columns
+
+  Whole& place_of_outcome(const GridCell& cell);
+
   std::vector<std::string_view> names_;  // of the view's columns
-  std::vector<Part> parts_;              // likewise
+  Parts parts_;
+  Parts parts_but_outcome_;
   std::array<std::array<char, longest_json_row>, part_count> texts_{};
+  // Most outcomes have been met before, and need not be written to be found.
+  OutcomeNumbers outcome_numbers_;
+  std::vector<std::array<Whole, 4>> outcome_places_;  // by which figures the cell has
   SharedRows outcomes_;
   SharedRows memory_;
 };

@@ -45,6 +45,10 @@ Json row_json(sqlite3_stmt* row, int first) {
   return values;
 }
 
+std::size_t place_among(const std::vector<std::string>& slugs, const std::string& slug) {
+  return std::ranges::find(slugs, slug) - slugs.begin();
+}
+
 Json view_records(ExportSource& source, const std::string& view) {
   Json records = Json::array();
   ViewQuery(source, view).for_each_row(source.database(), [&](sqlite3_stmt* row) {

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "exporters/source/view_query.hpp"
 #include "exporters/wording/wording.hpp"
@@ -14,6 +15,9 @@ std::string text_at(sqlite3_stmt* row, int column);
 
 // The current row as an array, from column `first` on. A column that holds JSON is not quoted.
 Json row_json(sqlite3_stmt* row, int first = 0);
+
+// A view's rows come in no promised order, so each is put at its slug's place in the grid.
+std::size_t place_among(const std::vector<std::string>& slugs, const std::string& slug);
 
 // An object for each row.
 Json view_records(ExportSource& source, const std::string& view);

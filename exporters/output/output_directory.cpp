@@ -63,6 +63,8 @@ ExportReport OutputDirectory::seal(const nlohmann::ordered_json& about) {
   for (const std::filesystem::path& folder : folders_) {
     sync_path(folder);
   }
+  // So that a caller who publishes more than this export hears of it while nothing is published.
+  require_only_listed(workplace_.out(), earlier_);
   return report;
 }
 

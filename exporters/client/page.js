@@ -1,0 +1,203 @@
+// The document of `fitgrid show --json`, from a shard. It mirrors exporters/page/page.cpp, and a
+// test holds the two equal.
+
+/** @import * as Doc from '../schemas/fitgrid.js' */
+/** @import { FullResult, ModelResults } from './results.js' */
+import { commands, faq, improvements, limits, marks, upgrades } from './advice.js';
+import { bestHardware, moreModels } from './rankings.js';
+import { runs } from './results.js';
+import { members } from './rows.js';
+
+/** @typedef {{ quant?: string, workload?: string, mode?: string }} PageChoice */
+
+const modelMembers = /** @type {const} */ ([
+  'slug',
+  'name',
+  'organization',
+  'hf_repo',
+  'params_b',
+  'active_params_b',
+  'layers',
+  'context_limit',
+  'license',
+  'released',
+  'capabilities',
+]);
+const deviceMembers = /** @type {const} */ ([
+  'slug',
+  'name',
+  'vendor',
+  'memory_kind',
+  'gpu_count',
+  'memory_gib',
+  'bandwidth_gb_s',
+  'host_ram_gib',
+  'launch_price_usd',
+]);
+const memoryMembers = /** @type {const} */ ([
+  'required_gib',
+  'available_gib',
+  'weights_gib',
+  'vision_gib',
+  'kv_cache_gib',
+  'headroom_gib',
+  'host_ram_gib',
+  'over_gib',
+  'used_pct',
+]);
+const tableMembers = /** @type {const} */ ([
+  'quant',
+  'fit',
+  'grade',
+  'score',
+  'required_gib',
+  'weights_gib',
+  'host_ram_gib',
+  'decode_tok_s',
+  'ttft_ms',
+  'context_tokens',
+  'safe_context_tokens',
+  'offload_context_tokens',
+  'quant_table_grade',
+  'quant_table_score',
+]);
+
+/**
+ * @param {ModelResults} results
+ * @param {FullResult} result
+ */
+function summary(results, result) {
+  const ifItRuns = result.host_ram_gib ? 'summary_offloaded' : 'summary';
+  const code = runs(result.fit) ? ifItRuns : `summary_${result.fit}`;
+  return {
+    ...members(result, ['quant', 'required_gib', 'available_gib', 'decode_tok_s']),
+    text: results.indexes.words.text('page', code, results.facts(result)),
+  };
+}
+
+/**
+ * @param {ModelResults} results
+ * @param {FullResult} result
+ */
+function demo({ indexes: { words } }, result) {
+  if (result.decode_tok_s === null) return null;
+  const lines = ['cold_prompt', 'cold_reply', 'warm_prompt', 'warm_reply'];
+  return /** @type {Doc.Demo} */ ({
+    ...members(result, ['cold_start_ms', 'ttft_ms', 'decode_tok_s', 'prefill_tok_s']),
+    ...Object.fromEntries(lines.map((code) => [code, words.text('demo', code)])),
+  });
+}
+
+/**
+ * @param {ModelResults} results
+ * @param {FullResult} result
+ */
+function tableLine({ indexes: { words } }, result) {
+  return { ...members(result, tableMembers), fit_text: words.text('fit', result.fit) };
+}
+
+/**
+ * @param {ModelResults} results
+ * @param {FullResult} result
+ * @returns {Doc.QuantLine[]}
+ */
+function quantTable(results, result) {
+  return results.indexes.quants.all.map((quant) => ({
+    ...members(quant, ['bits', 'runtime', 'quality_label']),
+    is_recommended: quant.slug === result.recommended_quant,
+    is_highest: quant.slug === result.highest_quant,
+    ...tableLine(results, results.result(result.hardware, result.workload, quant.slug)),
+  }));
+}
+
+/**
+ * @param {string} slug
+ * @param {FullResult} result
+ */
+function links(slug, { model, hardware }) {
+  const embed = `#/embed/${slug}`;
+  return {
+    page: `#/can-run/${slug}`,
+    model: `#/model/${model}`,
+    hardware: `#/hardware/${hardware}`,
+    embed,
+    embed_html: `<iframe src="index.html${embed}" width="400" height="180" title="fitgrid result"></iframe>`,
+  };
+}
+
+/**
+ * @param {ModelResults} results the model's
+ * @param {Doc.DeviceSummary} deviceSummary
+ * @param {PageChoice} choice
+ * @returns {Doc.Page}
+ */
+export function buildPage(results, deviceSummary, choice) {
+  const { indexes, model } = results;
+  const { words, defaults } = indexes;
+  const { hardware } = deviceSummary;
+  const { quant, workload = defaults.workload, mode = defaults.mode } = choice;
+  /** @type {(use: string, unlessChosen?: 'quant' | 'summary_quant') => FullResult} */
+  const resultFor = (use, unlessChosen = 'quant') =>
+    quant
+      ? results.result(hardware, use, quant)
+      : results.resultOrBest(hardware, use, results.pick(hardware, use)[unlessChosen]);
+  const result = resultFor(workload);
+  // The reference pages judge the summary and the advice at a smaller quant if theirs is too heavy.
+  const judged = resultFor(workload, 'summary_quant');
+  const device = indexes.hardware.get(hardware);
+  const slug = `${model.slug}-on-${hardware}`;
+
+  return {
+    slug,
+    estimator: results.shard.estimator,
+    title: words.text('page', 'title', results.facts(result)),
+    model: members(model, modelMembers),
+    hardware: members(device, deviceMembers),
+    mode: members(indexes.modes.get(mode), ['slug', 'name', 'description']),
+    verdict: words.coded('verdict', result.verdict),
+    fit: words.coded('fit', result.fit),
+    grade: words.coded('grade', result.grade),
+    evidence: words.coded('evidence', result.evidence ?? 'none'),
+    summary: summary(results, judged),
+    labels: {
+      runtime: words.coded('runtime', result.runtime),
+      capacity: words.coded('capacity', result.capacity),
+      bandwidth: words.coded('bandwidth', device.bandwidth_class),
+      stack: words.coded('stack', result.stack),
+      bottleneck: words.coded('bottleneck', judged.bottleneck),
+    },
+    result: results.viewRow(result),
+    memory: { ...members(result, memoryMembers), runtime_gib: result.runtime_less_vision_gib },
+    score_parts: {
+      ...members(result, [
+        'quality',
+        'quant_factor',
+        'speed_factor',
+        'fit_factor',
+        'context_factor',
+      ]),
+      quality_basis: model.quality_basis,
+    },
+    marks: marks(results, result),
+    demo: demo(results, result),
+    limits: limits(results, judged),
+    improvements: improvements(results, result),
+    workloads: indexes.workloads.all.map((use) => ({
+      workload: use.slug,
+      name: use.name,
+      ...tableLine(results, resultFor(use.slug)),
+    })),
+    quants: quantTable(results, result),
+    commands: commands(results, result),
+    more_models: moreModels(results, deviceSummary, workload, mode),
+    best_hardware: bestHardware(results, workload, mode),
+    upgrades: upgrades(results, result),
+    price_note: words.text('page', 'price_note'),
+    faq: faq(
+      results,
+      result,
+      indexes.workloads.bySlug.has('coding') ? resultFor('coding') : undefined,
+    ),
+    links: links(slug, result),
+  };
+}

@@ -1,0 +1,116 @@
+// The ranked lists: of models for a device, and of devices for a model.
+
+/** @import * as Doc from '../schemas/fitgrid.js' */
+/** @import { Indexes } from './dataset.js' */
+/** @import { ModelResults } from './results.js' */
+import { members, record } from './rows.js';
+
+const listLength = 5;
+
+/**
+ * @param {Indexes} indexes
+ * @param {Doc.Standing} standing of a pair that runs
+ * @param {string} mode
+ */
+function ranked(indexes, standing, mode) {
+  const place = indexes.modes.all.indexOf(indexes.modes.get(mode));
+  return {
+    ...standing,
+    decode_tok_s: standing.decode_tok_s ?? 0,
+    rank_score: standing.rank_scores?.[place] ?? 0,
+  };
+}
+
+/**
+ * The models that run on a device, best first.
+ * @param {Indexes} indexes
+ * @param {Doc.DeviceSummary} summary
+ * @param {string} workload
+ * @param {string} mode
+ */
+export function rankedModels(indexes, summary, workload, mode) {
+  const { rows, rankings } = summary.workloads[indexes.workloads.get(workload).slug];
+  return rankings[indexes.modes.get(mode).slug].map((place) => {
+    const row = record(summary.columns, rows[place]);
+    const { slug, name, params_b, quality } = indexes.models.get(row.model);
+    return { ...ranked(indexes, row, mode), model: slug, name, params_b, quality };
+  });
+}
+
+/**
+ * The devices that run a model, best first.
+ * @param {ModelResults} results
+ * @param {string} workload
+ * @param {string} mode
+ */
+export function rankedHardware(results, workload, mode) {
+  return results.indexes.hardware.all
+    .map(({ slug, name, launch_price_usd }) => ({
+      ...ranked(results.indexes, results.pick(slug, workload), mode),
+      hardware: slug,
+      name,
+      launch_price_usd,
+    }))
+    .filter((device) => device.rank_scores !== null)
+    .sort((a, b) => b.rank_score - a.rank_score || b.decode_tok_s - a.decode_tok_s);
+}
+
+const listedColumns = /** @type {const} */ ([
+  'name',
+  'quant',
+  'fit',
+  'grade',
+  'score',
+  'rank_score',
+  'decode_tok_s',
+]);
+
+/**
+ * The best other models for the device. The reference pages list larger ones instead, by quality.
+ * @param {ModelResults} results
+ * @param {Doc.DeviceSummary} summary
+ * @param {string} workload
+ * @param {string} mode
+ * @returns {Doc.ListedModel[]}
+ */
+export function moreModels({ indexes, model, shard }, summary, workload, mode) {
+  const all = rankedModels(indexes, summary, workload, mode);
+  const listed =
+    shard.estimator === 'reference'
+      ? all.filter((other) => other.params_b > model.params_b).sort((a, b) => b.quality - a.quality)
+      : all.filter((other) => other.model !== model.slug);
+  return listed
+    .slice(0, listLength)
+    .map((other) => members(other, ['model', 'params_b', ...listedColumns]));
+}
+
+/**
+ * @param {ModelResults} results
+ * @param {string} workload
+ * @param {string} mode
+ * @returns {Doc.Page['best_hardware']}
+ */
+export function bestHardware(results, workload, mode) {
+  const all = rankedHardware(results, workload, mode).map((device) =>
+    members(device, [
+      'hardware',
+      'launch_price_usd',
+      'tok_s_per_usd',
+      'tok_s_per_watt',
+      ...listedColumns,
+    ]),
+  );
+  /** @param {'tok_s_per_usd' | 'tok_s_per_watt'} figure */
+  const leaders = (figure) =>
+    all
+      .filter(
+        (device) => device[figure] !== null && ['runs_well', 'tight_fit'].includes(device.fit),
+      )
+      .sort((a, b) => Number(b[figure]) - Number(a[figure]))
+      .slice(0, listLength);
+  return {
+    best: all.slice(0, listLength),
+    per_dollar: leaders('tok_s_per_usd'),
+    per_watt: leaders('tok_s_per_watt'),
+  };
+}

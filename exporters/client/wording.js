@@ -1,0 +1,74 @@
+// Codes into sentences, and values into the text that `fitgrid show` prints for them.
+
+/** @typedef {Record<string, unknown>} Facts */
+
+/** @param {number} value */
+const nearest = (value) => Math.floor(value + 0.5);
+
+/** @param {number} value */
+const oneDecimal = (value) => (nearest(value * 10) / 10).toFixed(1);
+
+/** @param {number} count */
+function shownTokens(count) {
+  if (count >= 1e6) return `${oneDecimal(count / 1e6)}M`;
+  return count >= 1000 ? `${nearest(count / 1000)}K` : `${count}`;
+}
+
+/** @type {[suffix: string, show: (value: number) => string][]} */
+const units = [
+  ['_gib', (value) => `${oneDecimal(value)} GiB`],
+  ['_tok_s', (value) => `${oneDecimal(value)} tok/s`],
+  ['_ms', (value) => (value < 10_000 ? `${nearest(value)} ms` : `${oneDecimal(value / 1000)} s`)],
+  ['_tokens', shownTokens],
+  ['_usd', (value) => `$${nearest(value).toLocaleString('en-US')}`],
+  ['_pct', (value) => `${value}%`],
+];
+
+export class Words {
+  /** @param {Record<string, Record<string, string>>} wording wording.json, or a translation */
+  constructor(wording) {
+    this.wording = wording;
+  }
+
+  /**
+   * @param {string} group
+   * @param {string} code
+   */
+  has(group, code) {
+    return Object.hasOwn(this.wording[group], code);
+  }
+
+  /**
+   * The code's text, with each {name} replaced by that member of `facts`.
+   * @param {string} group
+   * @param {string} code
+   * @param {object} [facts]
+   * @returns {string}
+   */
+  text(group, code, facts = {}) {
+    if (!this.has(group, code)) throw new Error(`The wording has no ${group}.${code}.`);
+    return this.wording[group][code].replace(/\{(\w+)\}/g, (_, name) =>
+      this.shown(name, /** @type {Facts} */ (facts)[name]),
+    );
+  }
+
+  /**
+   * @param {string} group
+   * @param {string} code
+   * @param {object} [facts]
+   */
+  coded(group, code, facts) {
+    return { code, text: this.text(group, code, facts) };
+  }
+
+  /**
+   * A value for people, in the unit that ends its name.
+   * @param {string} name
+   * @param {unknown} value
+   */
+  shown(name, value) {
+    if (value === null) return this.text('page', 'unknown');
+    const unit = units.find(([suffix]) => name.endsWith(suffix));
+    return unit && typeof value === 'number' ? unit[1](value) : String(value);
+  }
+}
