@@ -1,0 +1,138 @@
+// A small grid, computed by the real program in a temporary directory.
+
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+import { parse } from 'csv-parse/sync';
+
+export const sourceRoot = fileURLToPath(new URL('../../../', import.meta.url));
+const program = process.env.FITGRID_PROGRAM ?? join(sourceRoot, 'build/fitgrid');
+
+// Between them: dense, experts, a vision tower, a short context, and every fit.
+const models = [
+  'llama-7b',
+  'llama-3.1-8b',
+  'gemma-3-27b',
+  'llama-3.3-70b',
+  'gpt-oss-120b',
+  'deepseek-v3-671b',
+];
+const devices = [
+  'rtx-3060-12gb',
+  'rtx-4090-24gb',
+  'h100-sxm-80gb',
+  'm4-max-128gb',
+  'arc-a770-16gb',
+  'cpu-ddr5-5600-2ch-64gb',
+];
+
+export const strangers = {
+  models: [
+    {
+      slug: 'markup-on-a-page',
+      name: '<img src=x onerror=alert(1)>',
+      nominal_params_b: 3,
+      ollama: "x'; echo $(id) {name} $& #",
+    },
+    {
+      slug: 'constructor',
+      name: '=1+1, "naïve" </script> 模型',
+      nominal_params_b: 14,
+      license: '@risk',
+      organization: '-1+1',
+    },
+  ],
+  hardware: [
+    { slug: 'odd.card', name: '+<b>Odd</b> & co', memory_gib: 6.5, bandwidth_gb_s: 200 },
+    { slug: 'two-4090s', name: 'Two 4090s', rig_of: 'rtx-4090-24gb', gpu_count: 2 },
+  ],
+};
+
+/** Writes the header, if the file has one, and the lines that `keep` accepts. */
+function copyBundled(folder, name, keep) {
+  const lines = readFileSync(join(sourceRoot, 'catalog', name), 'utf8')
+    .trimEnd()
+    .split('\n');
+  const kept = name.endsWith('.csv')
+    ? [
+        lines[0],
+        ...lines
+          .slice(1)
+          .filter((line) => keep(parse(`${lines[0]}\n${line}`, { columns: true })[0])),
+      ]
+    : lines.filter((line) => keep(JSON.parse(line)));
+  writeFileSync(join(folder, name), kept.join('\n'));
+  return name;
+}
+
+export class Grid {
+  #exports = 0;
+
+  constructor(estimator = 'calibrated') {
+    this.folder = mkdtempSync(join(tmpdir(), 'fitgrid-web-'));
+    process.on('exit', () => rmSync(this.folder, { recursive: true, force: true }));
+    for (const [kind, records] of Object.entries(strangers)) {
+      writeFileSync(join(this.folder, `strange-${kind}.json`), JSON.stringify(records));
+    }
+    this.run(
+      'ingest',
+      copyBundled(this.folder, 'models.jsonl', ({ slug }) => models.includes(slug)),
+      copyBundled(this.folder, 'hardware.csv', ({ slug }) => devices.includes(slug)),
+      'strange-models.json',
+      'strange-hardware.json',
+    );
+    this.run(
+      'ingest',
+      copyBundled(
+        this.folder,
+        'measurements.csv',
+        (run) => models.includes(run.model) && devices.includes(run.hardware),
+      ),
+    );
+    this.run('compute', '--estimator', estimator);
+  }
+
+  run(command, ...rest) {
+    const options = { cwd: this.folder, encoding: 'utf8', maxBuffer: 1 << 28 };
+    return execFileSync(program, [command, '--dir', 'data', '--quiet', ...rest], options);
+  }
+
+  /** Returns the export's directory. */
+  export(format, ...options) {
+    const out = join(this.folder, `export-${++this.#exports}`);
+    this.run('export', '--format', format, '--out', out, ...options);
+    return out;
+  }
+
+  show(model, hardware, choice = {}) {
+    const options = Object.entries(choice).flatMap(([name, value]) => [`--${name}`, value]);
+    return JSON.parse(this.run('show', model, hardware, '--json', ...options));
+  }
+
+  /** The rows of a query, from stock sqlite3 and not from the program. */
+  sql(query) {
+    const database = join(this.folder, 'data/results.db');
+    const text = execFileSync(
+      'sqlite3',
+      ['-init', '/dev/null', '-readonly', '-json', database, query],
+      { encoding: 'utf8', maxBuffer: 1 << 28 },
+    );
+    return JSON.parse(text || '[]');
+  }
+}
+
+export function readText(folder, path) {
+  const bytes = readFileSync(join(folder, path));
+  return (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString('utf8');
+}
+
+export const readJson = (folder, path) => JSON.parse(readText(folder, path));
+
+/** Through the client that the export itself carries. */
+export async function openDataset(folder) {
+  const { Dataset } = await import(join(folder, 'client/dataset.js'));
+  return Dataset.open(async (path) => readJson(folder, path));
+}
