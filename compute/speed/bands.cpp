@@ -1,25 +1,36 @@
 #include "compute/speed/bands.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace fitgrid {
 namespace {
 
-// A family without runs doubles a band, and many runs on the chip take a fifth off it. This many
-// runs go half of either way.
-constexpr double unknown_family_stretch = 1;
+// A family without runs stretches a band by half, and many runs on the chip take a fifth off it.
+// This many runs go half of either way.
+constexpr double unknown_family_stretch = 0.5;
 constexpr double measured_chip_shrink = 0.2;
 constexpr double half_way_runs = 4;
 
 // Assumptions, for what cross-validation has no or too few runs of.
 constexpr double uncalibrated_log_width = 0.3;
 constexpr double unknown_software_stretch = 1.3;
+constexpr double unknown_family_log_width = 0.3;
 constexpr double inferred_shape_log_width = 0.25;
 constexpr double unknown_host_log_width = 0.25;
 constexpr double fallback_flops_log_width = 0.5;
 
 double run_count(const SpeedModel& model, const std::string& scope) {
   return statistic(model, run_count_name, scope, 0);
+}
+
+// From 1 without runs toward 0 with many.
+double ignorance(double runs) {
+  return half_way_runs / (half_way_runs + runs);
+}
+
+double family_ignorance(const SpeedModel& model, const Peers& peers) {
+  return ignorance(std::max(run_count(model, peers.chip), run_count(model, peers.family)));
 }
 
 std::array<Band, 8> bands_by_doubt(const SpeedModel& model, const BandNames& names,
@@ -53,17 +64,16 @@ Evidence evidence_of(const SpeedModel& model, const Peers& peers) {
 }
 
 double thinness(const SpeedModel& model, const Peers& peers) {
-  const auto ignorance = [](double runs) { return half_way_runs / (half_way_runs + runs); };
-  const double chip_runs = run_count(model, peers.chip);
-  const double family_runs = std::max(chip_runs, run_count(model, peers.family));
-  return (1 + unknown_family_stretch * ignorance(family_runs)) *
-         (1 - measured_chip_shrink * (1 - ignorance(chip_runs)));
+  return (1 + unknown_family_stretch * family_ignorance(model, peers)) *
+         (1 - measured_chip_shrink * (1 - ignorance(run_count(model, peers.chip))));
 }
 
 BandTable band_table(const SpeedModel& model, const Peers& peers, bool has_fallback_flops) {
-  const auto decode = bands_by_doubt(model, decode_band_names, peers, 0);
-  const auto prefill = bands_by_doubt(model, prefill_band_names, peers,
-                                      has_fallback_flops ? fallback_flops_log_width : 0);
+  const double family_width = unknown_family_log_width * family_ignorance(model, peers);
+  const double flops_width = has_fallback_flops ? fallback_flops_log_width : 0;
+  const auto decode = bands_by_doubt(model, decode_band_names, peers, family_width);
+  const auto prefill =
+      bands_by_doubt(model, prefill_band_names, peers, std::hypot(family_width, flops_width));
   BandTable table;
   for (std::size_t doubts = 0; doubts < table.size(); ++doubts) {
     table.at(doubts) = {decode.at(doubts), prefill.at(doubts)};
