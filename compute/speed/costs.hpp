@@ -70,7 +70,7 @@ inline constexpr std::array<CostPrior, cost_count> cost_priors = {{
     {"decode", {1, 1, 1}, 0.3},
     {"decode.weight_waste", {0.06, 0.4, 0.12}, 1},            // ratio, less 1
     {"decode.expert_read", {1.1, 1.1, 1.1}, 0.3},             // over the time of a dense byte
-    {"decode.unpack", {7.5, 0.5, 1}, 1},                      // ratio, of FP32
+    {"decode.unpack", {7.5, 0.5, 1}, 0.5},                    // ratio, of FP32
     {"decode.cache_waste", {0.1, 1, 0.2}, 1},                 // ratio, less 1
     {"decode.cache_flop", {3, 2, 0.9}, 1.5},                  // ratio, of FP32
     {"decode.layer", {50e-6, 100e-6, 50e-6}, 1.3},            // seconds

@@ -37,8 +37,9 @@ Backend usual_backend(const Hardware& hardware, Runtime runtime) {
   }
   const bool lacks_vulkan = !is_llama_cpp_family(runtime) || runtime == Runtime::llamafile;
   if (hardware.vendor == "amd") {
-    const bool prefers_rocm = is_family(hardware, "cdna") || hardware.segment == "datacenter" ||
-                              (hardware.fp16_matrix_tflops && hardware.segment != "soc");
+    // With matrix units, ROCm gains more on prompts than it loses on decode.
+    const bool prefers_rocm =
+        is_family(hardware, "cdna") || (hardware.fp16_matrix_tflops && hardware.segment != "soc");
     return prefers_rocm || lacks_vulkan ? Backend::rocm : Backend::vulkan;
   }
   const bool prefers_sycl = lacks_vulkan || !is_family(hardware, "xe-hpg");
