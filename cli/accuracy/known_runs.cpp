@@ -9,7 +9,7 @@ namespace fitgrid {
 
 KnownRuns::KnownRuns(Catalog own)
     : catalog_(with_measurements_of(std::move(own), bundled_catalog())),
-      observations_(observations_of(catalog_)) {
+      observations_(observations_of(catalog_, bundled_catalog())) {
   for (const auto& [run, reason] : observations_.set_aside) {
     spdlog::warn("set aside {}: {}", printable(run), reason);
   }

@@ -42,6 +42,7 @@ std::vector<Coefficient> calibrate(const std::vector<Observation>& observations)
     all.push_back(&observation);
   }
   SpeedModel model = fit_speed_model(all);
+  follow_own_runs(all, model);
   fit_bands(cross_validate(observations).runs, model);
   return coefficients_of(model);
 }

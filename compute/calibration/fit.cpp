@@ -177,7 +177,7 @@ Normal normal_at(const Problem& problem, const Eigen::VectorXd& log_costs, doubl
   return normal;
 }
 
-// A chip's factor has heavy tails too. Noise hardly moves it, but a few runs that agree do.
+// A chip's factor has heavy tails too. Noise hardly moves it, but many runs that agree do.
 Eigen::VectorXd prior_weights(const Problem& problem, const Eigen::VectorXd& values) {
   Eigen::VectorXd weights = Eigen::VectorXd::Ones(values.size());
   for (Eigen::Index index = 0; index < values.size(); ++index) {
@@ -220,7 +220,7 @@ SpeedModel fit_speed_model(Sample sample) {
   const Eigen::VectorXd values = solve(problem);
   for (Eigen::Index index = 0; index < values.size(); ++index) {
     const auto& [scope, cost, spread] = problem.unknowns[index];
-    set_factor(model, scope->name, cost, std::exp(values[index] * spread));
+    multiply_factor(model, scope->name, cost, std::exp(values[index] * spread));
   }
   for (const Observation* observation : sample) {
     ++model.statistics[coefficient_name(run_count_name, observation->peers.chip)];

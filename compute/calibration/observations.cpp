@@ -41,7 +41,7 @@ std::optional<std::string> why_impossible(const Observation& observation) {
 }
 
 template <class Run>
-void observe(const Catalog& catalog, const Run& run, Observations& observations) {
+void observe(const Catalog& catalog, const Run& run, bool is_own, Observations& observations) {
   const auto set_aside = [&](const std::string& reason) {
     observations.set_aside.push_back(
         {fmt::format("{} {} on {} ({})", run.model, run.quant, run.hardware, run.source), reason});
@@ -53,7 +53,8 @@ void observe(const Catalog& catalog, const Run& run, Observations& observations)
   }
   Observation observation{.model = &with->model,
                           .quant = &with->quant,
-                          .run = stated_run(with->model, with->hardware, with->quant, run)};
+                          .run = stated_run(with->model, with->hardware, with->quant, run),
+                          .is_own = is_own};
   const StatedRun& stated = observation.run;
   observation.setup = setup_of(stated.hardware, with->quant, stated.settings);
   observation.scopes =
@@ -64,6 +65,15 @@ void observe(const Catalog& catalog, const Run& run, Observations& observations)
     set_aside(*reason);
   } else {
     observations.usable.push_back(std::move(observation));
+  }
+}
+
+template <class Run>
+void observe_all(const Catalog& catalog, const std::vector<Run>& runs,
+                 const std::vector<Run>& published, Observations& observations) {
+  const std::set<Run> known(published.begin(), published.end());
+  for (const Run& run : runs) {
+    observe(catalog, run, !known.contains(run), observations);
   }
 }
 
@@ -86,14 +96,10 @@ void add_missing_runs(std::vector<Run>& runs, const std::vector<Run>& from) {
 
 }  // namespace
 
-Observations observations_of(const Catalog& catalog) {
+Observations observations_of(const Catalog& catalog, const Catalog& published) {
   Observations observations;
-  for (const Measurement& run : catalog.measurements) {
-    observe(catalog, run, observations);
-  }
-  for (const ServingMeasurement& run : catalog.serving_measurements) {
-    observe(catalog, run, observations);
-  }
+  observe_all(catalog, catalog.measurements, published.measurements, observations);
+  observe_all(catalog, catalog.serving_measurements, published.serving_measurements, observations);
   return observations;
 }
 

@@ -25,6 +25,7 @@ struct Observation {
   std::vector<Scope> scopes;
   Peers peers;
   std::array<std::optional<double>, 2> measured_s;
+  bool is_own = false;  // the user's, and not a published one
 
   [[nodiscard]] bool is_tier_a() const {
     return single_stream != nullptr && single_stream->tier == "A";
@@ -42,7 +43,8 @@ struct Observations {
 };
 
 // Sets aside runs that are faster than the bandwidth allows, or whose records are gone.
-Observations observations_of(const Catalog& catalog);
+// Runs that `published` lacks are the user's own.
+Observations observations_of(const Catalog& catalog, const Catalog& published);
 
 std::array<double, 2> predicted_s(const Observation& observation, const Costs& costs);
 

@@ -8,10 +8,10 @@ std::string coefficient_name(std::string_view what, std::string_view scope) {
   return std::string(what).append("@").append(scope);
 }
 
-void set_factor(SpeedModel& model, const std::string& scope, Cost cost, double factor) {
+void multiply_factor(SpeedModel& model, const std::string& scope, Cost cost, double factor) {
   Costs ones;
   ones.values.fill(1);
-  model.factors.try_emplace(scope, ones).first->second[cost] = factor;
+  model.factors.try_emplace(scope, ones).first->second[cost] *= factor;
 }
 
 SpeedModel speed_model(const std::vector<Coefficient>& calibration) {
@@ -22,7 +22,8 @@ SpeedModel speed_model(const std::vector<Coefficient>& calibration) {
     if (cost == cost_priors.end()) {
       model.statistics[name] = value;
     } else {
-      set_factor(model, name.substr(at + 1), static_cast<Cost>(cost - cost_priors.begin()), value);
+      multiply_factor(model, name.substr(at + 1), static_cast<Cost>(cost - cost_priors.begin()),
+                      value);
     }
   }
   return model;

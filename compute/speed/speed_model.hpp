@@ -22,7 +22,7 @@ std::string coefficient_name(std::string_view what, std::string_view scope);
 
 SpeedModel speed_model(const std::vector<Coefficient>& calibration);
 
-void set_factor(SpeedModel& model, const std::string& scope, Cost cost, double factor);
+void multiply_factor(SpeedModel& model, const std::string& scope, Cost cost, double factor);
 
 double statistic(const SpeedModel& model, std::string_view what, std::string_view scope,
                  double otherwise);

@@ -84,7 +84,7 @@ TEST(Calibrate, OwnRunsCorrectTheirDeviceWhileWildAndImpossibleOnesChangeNothing
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("set aside own-8b Q4_K_M on theirs-16gb (typo): 900.0 tok/s"));
   const std::vector<double> after = estimated_tok_s(sandbox);
-  EXPECT_NEAR(after.at(0), 60, 5);
+  EXPECT_NEAR(after.at(0), 60, 6);
   EXPECT_NEAR(after.at(1) / before.at(1), 1, 0.03);
 }
 

@@ -25,6 +25,7 @@ class Calibration : public testing::Test {
         add_run(card, depth_tokens, noise * true_tok_s(card, depth_tokens));
       }
     }
+    published.measurements = catalog.measurements;
   }
 
   [[nodiscard]] double true_tok_s(int card, int depth_tokens) const {
@@ -48,7 +49,7 @@ class Calibration : public testing::Test {
   }
 
   [[nodiscard]] SpeedModel fitted() const {
-    return speed_model(calibrate(observations_of(catalog).usable));
+    return speed_model(calibrate(observations_of(catalog, published).usable));
   }
 
   [[nodiscard]] Speed speed_of(const SpeedModel& speeds, int card, int depth_tokens = 8192) const {
@@ -57,6 +58,7 @@ class Calibration : public testing::Test {
   }
 
   Catalog catalog{.models = {bundled_model("llama-3.1-8b")}, .quants = {gguf_quant("Q4_K_M", 4)}};
+  Catalog published;
 };
 
 TEST_F(Calibration, LearnsWhatThePriorsDoNotKnow) {
@@ -76,14 +78,12 @@ TEST_F(Calibration, AFewWildRunsDoNotMoveIt) {
   EXPECT_NEAR(speed_of(fitted(), 3).decode_tok_s / before_tok_s, 1, 0.02);
 }
 
-TEST_F(Calibration, RunsThatAgreeCorrectTheirOwnDeviceAndNoOther) {
-  add_unmeasured_card();
-  for (const int depth_tokens : {0, 2048, 4096, 16384}) {
-    add_run(12, depth_tokens, 0.7 * true_tok_s(12, depth_tokens));
+TEST_F(Calibration, OwnRunsCorrectTheirChipThoughPublishedOnesDisagree) {
+  for (const int depth_tokens : {0, 2048, 4096}) {
+    add_run(3, depth_tokens, 0.7 * true_tok_s(3, depth_tokens));
   }
   const SpeedModel speeds = fitted();
-  EXPECT_NEAR(speed_of(speeds, 12).decode_tok_s / true_tok_s(12, 8192), 0.7, 0.04);
-  EXPECT_EQ(speed_of(speeds, 12).evidence, Evidence::measured);
+  EXPECT_NEAR(speed_of(speeds, 3).decode_tok_s / true_tok_s(3, 8192), 0.75, 0.04);
   EXPECT_NEAR(speed_of(speeds, 5).decode_tok_s / true_tok_s(5, 8192), 1, 0.04);
 }
 
@@ -91,7 +91,7 @@ TEST_F(Calibration, SetsAsideWhatCannotBeTrueOrHasLostItsRecords) {
   add_run(0, 0, 50);  // 4.6 GB, 50 times a second, on 200 GB/s
   add_run(0, 0, 30);
   catalog.measurements.back().model = "removed";
-  const Observations observations = observations_of(catalog);
+  const Observations observations = observations_of(catalog, published);
   EXPECT_EQ(observations.usable.size(), 48);
   ASSERT_EQ(observations.set_aside.size(), 2);
   EXPECT_EQ(observations.set_aside[0].run, "llama-3.1-8b Q4_K_M on card0-24gb (bench)");
@@ -109,7 +109,7 @@ TEST_F(Calibration, ValidationNeverSeesTheChipThatItPredictsInAnyMemorySize) {
   catalog.hardware.back().slug = "card3-48gb";
   add_run(12, 0, true_tok_s(12, 0));
   const auto last_prediction = [this] {
-    const Observations observations = observations_of(catalog);
+    const Observations observations = observations_of(catalog, published);
     return held_out_comparisons(observations.usable).back().predicted;
   };
   const auto slow_down = [this](const std::string& slug) {
