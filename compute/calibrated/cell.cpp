@@ -171,7 +171,7 @@ GridCell estimate_fit_and_speed(const Demand& demand, const Offer& offer) {
   grade_cell(demand, speed, cell);
   if (is_usable) {
     cell.max_users =
-        std::max(1, users_served(offer.rates, demand.work, placement,
+        std::max(1, users_served(offer.rates, demand.work, speed,
                                  sequences_that_fit(demand, offer, cell), least_tok_s));
   }
   return cell;

@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/placement/placement.hpp"
-#include "compute/speed/device_rates.hpp"
-#include "compute/speed/model_work.hpp"
+#include "compute/speed/speed.hpp"
 
 namespace fitgrid {
 
@@ -139,16 +137,6 @@ struct TermSum {
   double seconds = 0;
 
   void operator()(const Term& term) { seconds += term.seconds; }
-};
-
-// One request alone, with a token's time in the parts that scale differently in a batch.
-struct RequestTimes {
-  double step_s = 0;
-  double experts_s = 0;
-  double sequence_s = 0;
-  double prompt_s = 0;
-
-  [[nodiscard]] double token_s() const { return step_s + experts_s + sequence_s; }
 };
 
 inline RequestTimes request_times(const UnitTimes& times, const ModelWork& work,

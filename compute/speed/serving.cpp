@@ -71,19 +71,17 @@ ServingSpeed predict_serving(const DeviceRates& rates, const ModelWork& work,
           .evidence = rates.evidence};
 }
 
-int users_served(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
+int users_served(const DeviceRates& rates, const ModelWork& work, const Speed& alone,
                  int sequences_that_fit, double min_decode_tok_s) {
-  const TokenCurve curve =
-      token_curve(rates.times, work, request_times(rates.times, work, placement), false);
-  if (min_decode_tok_s <= 0) {
-    return sequences_that_fit;
-  }
-  const double slowest_token_s = 1 / min_decode_tok_s;
-  if (curve.alone_s > slowest_token_s) {
+  if (alone.decode_tok_s < min_decode_tok_s) {
     return 0;
   }
-  return static_cast<int>(
-      std::min<double>(sequences_that_fit, 1 + curve.others_within(slowest_token_s)));
+  if (sequences_that_fit <= 1 || min_decode_tok_s <= 0) {
+    return sequences_that_fit;
+  }
+  const double others =
+      token_curve(rates.times, work, alone.times, false).others_within(1 / min_decode_tok_s);
+  return static_cast<int>(std::clamp<double>(1 + others, 1, sequences_that_fit));
 }
 
 }  // namespace fitgrid

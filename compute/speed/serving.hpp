@@ -40,7 +40,7 @@ inline ServingSpeed predict_serving(const DeviceRates& rates, const ModelWork& w
 
 // The highest concurrency, up to `sequences_that_fit`, at which each request still gets
 // `min_decode_tok_s`; 0 if even one is too slow. Takes nanoseconds.
-int users_served(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
+int users_served(const DeviceRates& rates, const ModelWork& work, const Speed& alone,
                  int sequences_that_fit, double min_decode_tok_s);
 
 }  // namespace fitgrid

@@ -24,7 +24,8 @@ Speed predict_speed(const DeviceRates& rates, const ModelWork& work, const Place
           .ttft_ms = ms_per_s * alone.prompt_s,
           .decode_band = bands.decode,
           .prefill_band = bands.prefill,
-          .evidence = rates.evidence};
+          .evidence = rates.evidence,
+          .times = alone};
 }
 
 SpeedBreakdown speed_breakdown(const DeviceRates& rates, const ModelWork& work,

@@ -10,6 +10,16 @@
 
 namespace fitgrid {
 
+// One request alone, with a token's time in the parts that scale differently in a batch.
+struct RequestTimes {
+  double step_s = 0;
+  double experts_s = 0;
+  double sequence_s = 0;
+  double prompt_s = 0;
+
+  [[nodiscard]] double token_s() const { return step_s + experts_s + sequence_s; }
+};
+
 struct Speed {
   double decode_tok_s = 0;
   double prefill_tok_s = 0;
@@ -17,6 +27,7 @@ struct Speed {
   Band decode_band;
   Band prefill_band;
   Evidence evidence = Evidence::extrapolated;
+  RequestTimes times;
 };
 
 // Takes nanoseconds and allocates nothing.

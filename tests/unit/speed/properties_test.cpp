@@ -149,7 +149,7 @@ TEST_F(SpeedProperties, UsersServedIsTheLastConcurrencyThatIsFastEnough) {
     const auto is_fast_enough = [&](int users) {
       return predict_serving(rates, work, trial.placement, users).request_tok_s >= least_tok_s;
     };
-    const int users = users_served(rates, work, trial.placement, that_fit, least_tok_s);
+    const int users = users_served(rates, work, speed_of(trial), that_fit, least_tok_s);
     EXPECT_TRUE(users == 0 || is_fast_enough(users));
     EXPECT_TRUE(users == that_fit || !is_fast_enough(users + 1));
     EXPECT_LE(users, that_fit);
