@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "ingest/architecture/config_parts.hpp"
+#include "ingest/tables/text.hpp"
 
 namespace fitgrid {
 namespace {
@@ -59,7 +60,7 @@ bool generates(std::string_view class_name) {
 
 void refuse_other_model_types(std::string_view model_type) {
   for (const auto& [kind, types] : other_model_types) {
-    if (is_among(model_type, types)) {
+    if (is_listed(model_type, types)) {
       refuse(kind, model_type);
     }
   }

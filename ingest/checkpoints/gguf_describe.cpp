@@ -3,6 +3,7 @@
 
 #include "ingest/architecture/config_parts.hpp"
 #include "ingest/checkpoints/gguf_header.hpp"
+#include "ingest/tables/text.hpp"
 #include "schema/architecture/limits.hpp"
 #include "schema/architecture/tensors.hpp"
 
@@ -39,7 +40,7 @@ std::optional<int> layer_of(std::string_view name) {
 
 void refuse_other_ggufs(const ConfigKeys& metadata) {
   const std::string name = metadata.text("general.architecture");
-  if (const std::string type = metadata.text("general.type"); is_among(type, "adapter imatrix")) {
+  if (const std::string type = metadata.text("general.type"); is_listed(type, "adapter imatrix")) {
     throw NotATextGenerator("not a text generator: an " + type + " file");
   }
   if (name.empty()) {

@@ -8,6 +8,7 @@
 #include "ingest/architecture/layers/config_keys.hpp"
 #include "ingest/checkpoints/gguf_header.hpp"
 #include "ingest/checkpoints/mapped_prefix.hpp"
+#include "ingest/tables/text.hpp"
 #include "schema/records/names.hpp"
 
 namespace fitgrid {
@@ -50,14 +51,14 @@ bool may_be_projector_of(const fs::path& candidate, const fs::path& model) {
   std::string words = lower_case(candidate.stem().string());
   std::ranges::replace_if(
       words, [](unsigned char letter) { return std::isalnum(letter) == 0; }, ' ');
-  if (candidate.extension() != ".gguf" || !is_among("mmproj", words)) {
+  if (candidate.extension() != ".gguf" || !is_listed("mmproj", words)) {
     return false;
   }
   const std::string model_name = lower_case(model.filename().string());
   for (std::size_t start = 0; start < words.size();) {
     const std::string word = words.substr(start, words.find(' ', start) - start);
     start += word.size() + 1;
-    if (!is_among(word, "mmproj model f16 fp16 bf16 f32 q8 0") &&
+    if (!is_listed(word, "mmproj model f16 fp16 bf16 f32 q8 0") &&
         model_name.find(word) == std::string::npos) {
       return false;
     }

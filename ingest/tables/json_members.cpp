@@ -129,6 +129,13 @@ std::size_t comment_length(std::string_view text) {
   return text.starts_with("/*") ? std::min(text.find("*/", 2), text.size() - 2) + 2 : 0;
 }
 
+void blank_trailing_comma(std::string& text) {
+  const std::size_t last = text.find_last_not_of(" \t\r\n");
+  if (last != std::string::npos && text[last] == ',') {
+    text[last] = ' ';
+  }
+}
+
 std::size_t non_finite_word_length(std::string_view text) {
   for (const std::string_view word : {"-Infinity", "Infinity", "NaN"}) {
     if (text.starts_with(word)) {
@@ -140,10 +147,12 @@ std::size_t non_finite_word_length(std::string_view text) {
 
 }  // namespace
 
-std::string forgiven_json(std::string_view text) {
+ForgivenJson forgiven_json(std::string_view text) {
   std::string strict;
+  int depth = 0;
+  int deepest = 0;
   while (!text.empty()) {
-    std::size_t length = std::min(text.find_first_of("\"/-IN]}"), text.size());
+    std::size_t length = std::min(text.find_first_of("\"/-IN[]{}"), text.size());
     if (length > 0) {
       strict += text.substr(0, length);
     } else if (text.front() == '"') {
@@ -156,17 +165,18 @@ std::string forgiven_json(std::string_view text) {
       length = word;
       strict += "null";
     } else {
-      const std::size_t last = strict.find_last_not_of(" \t\n");
-      if ((text.front() == ']' || text.front() == '}') && last != std::string::npos &&
-          strict[last] == ',') {
-        strict[last] = ' ';
+      if (text.front() == ']' || text.front() == '}') {
+        blank_trailing_comma(strict);
+        --depth;
       }
+      depth += static_cast<int>(text.front() == '[' || text.front() == '{');
+      deepest = std::max(deepest, depth);
       length = 1;
       strict += text.front();
     }
     text.remove_prefix(length);
   }
-  return strict;
+  return {std::move(strict), deepest};
 }
 
 std::vector<JsonMember> json_members(std::string_view text) {

@@ -28,9 +28,14 @@ class JsonSyntaxError : public std::runtime_error {
   const char* position;
 };
 
+struct ForgivenJson {
+  std::string text;
+  int depth = 0;  // of its deepest nesting
+};
+
 // Strict JSON from what Python and people write: NaN and Infinity become null, and comments and
 // trailing commas go. Lines stay where they are.
-std::string forgiven_json(std::string_view text);
+ForgivenJson forgiven_json(std::string_view text);
 
 // The members point into `text`. Throws JsonSyntaxError.
 std::vector<JsonMember> json_members(std::string_view text);

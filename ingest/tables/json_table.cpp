@@ -189,7 +189,7 @@ class JsonTableBuilder {
 }  // namespace
 
 Table read_json_table(std::string_view text, const std::string& file, const KnownHeader& is_known) {
-  const std::string strict = forgiven_json(text);
+  const std::string strict = forgiven_json(text).text;
   return JsonTableBuilder(strict, file, is_known).build();
 }
 

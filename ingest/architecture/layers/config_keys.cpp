@@ -212,15 +212,4 @@ std::vector<std::string> ConfigKeys::texts(std::string_view key) const {
   return items;
 }
 
-bool is_among(std::string_view word, std::string_view words) {
-  while (!words.empty()) {
-    const std::string_view first = words.substr(0, words.find(' '));
-    if (first == word) {
-      return true;
-    }
-    words.remove_prefix(std::min(words.size(), first.size() + 1));
-  }
-  return false;
-}
-
 }  // namespace fitgrid

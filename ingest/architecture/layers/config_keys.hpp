@@ -52,7 +52,4 @@ class ConfigKeys {
   const nlohmann::json* defaults_;
 };
 
-// Whether `word` is one of the space-separated `words`.
-bool is_among(std::string_view word, std::string_view words);
-
 }  // namespace fitgrid

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "ingest/architecture/layers/config_keys.hpp"
+#include "ingest/tables/text.hpp"
 
 namespace fitgrid {
 namespace {
@@ -132,7 +133,7 @@ constexpr auto known_families() {
 const Family* family_where(std::string_view Family::* names, std::string_view name) {
   static constexpr auto families = known_families();
   const auto* const found = std::ranges::find_if(
-      families, [&](const Family& family) { return is_among(name, family.*names); });
+      families, [&](const Family& family) { return is_listed(name, family.*names); });
   return found == families.end() ? nullptr : found;
 }
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ingest/architecture/layers/layers.hpp"
+#include "ingest/tables/text.hpp"
 #include "schema/architecture/limits.hpp"
 
 namespace fitgrid {
@@ -42,10 +43,10 @@ Mixers named_mixers(const ConfigKeys& keys, std::string_view key, int layers) {
   }
   return each_layer(layers, [&](int layer) {
     const std::string& name = names[layer];
-    if (is_among(name, "sliding_attention chunked_attention")) {
+    if (is_listed(name, "sliding_attention chunked_attention")) {
       return MixerPlan::sliding;
     }
-    if (is_among(name, "linear_attention mamba conv")) {
+    if (is_listed(name, "linear_attention mamba conv")) {
       return MixerPlan::recurrent;
     }
     if (name == "hybrid") {
@@ -146,7 +147,7 @@ std::string single_part_pattern(const TextConfig& config) {
       constexpr std::array<std::string_view, 4> names = {"mamba linear_attention",
                                                          "attention full_attention", "mlp", "moe"};
       const auto* const found =
-          std::ranges::find_if(names, [&](auto words) { return is_among(name, words); });
+          std::ranges::find_if(names, [&](auto words) { return is_listed(name, words); });
       pattern += std::string_view("M*-E?")[found - names.begin()];
     }
   }
