@@ -44,6 +44,10 @@ constexpr auto architecture_words = std::to_array<Spellings>({
     {"xe2", "xe2hpg battlemage"},
 });
 
+// The rest of a rig is its device's.
+constexpr std::string_view rig_fields =
+    "slug name aliases rig_of gpu_count host_ram_gib host_bandwidth_gb_s origin loaded_from";
+
 // Twice or more what is sold. Past them, a figure is in another unit or has run together.
 constexpr double most_consumer_card_gib = 192;
 constexpr double most_card_gib = 1536;
@@ -57,7 +61,7 @@ std::optional<std::string> spelling_of(std::string_view word, std::span<const Sp
 }
 
 std::optional<std::string> vendor_in(std::string_view name) {
-  for (const std::string& word : split_at(lower_case(name), " -_(,")) {
+  for (const std::string& word : split_at(lower_case(plain_ascii(name)), " -_(,.")) {
     if (std::optional<std::string> vendor = spelling_of(word, vendor_words)) {
       return vendor;
     }
@@ -136,6 +140,9 @@ void complete_hardware(nlohmann::json& record) {
   if (record.contains("rig_of")) {
     if (!record.contains("gpu_count")) {
       throw FieldError("gpu_count", "missing: a rig needs it beside rig_of");
+    }
+    for (auto field = record.begin(); field != record.end();) {
+      field = is_listed(field.key(), rig_fields) ? std::next(field) : record.erase(field);
     }
     return;
   }

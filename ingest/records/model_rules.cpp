@@ -5,6 +5,7 @@
 #include "ingest/architecture/describe.hpp"
 #include "ingest/records/draft.hpp"
 #include "ingest/records/rules.hpp"
+#include "ingest/tables/table.hpp"
 #include "ingest/tables/text.hpp"
 
 namespace fitgrid {
@@ -14,6 +15,9 @@ constexpr std::string_view headline_figures = "layers heads kv_heads head_dim";
 constexpr std::string_view other_shape_fields =
     "model_type hidden intermediate vocab tied_embeddings experts experts_per_token "
     "expert_intermediate shared_expert_intermediate";
+
+// A marketed size may be this much under the true one.
+constexpr double rounding_of_sizes = 1.2;
 
 std::optional<double> number_at(const nlohmann::json& record, const char* field) {
   return record.contains(field) ? std::optional(record[field].get<double>()) : std::nullopt;
@@ -26,6 +30,22 @@ void check_heads(const nlohmann::json& figures) {
       kv_heads->is_number() && *kv_heads > *heads) {
     throw FieldError("kv_heads",
                      fmt::format("{} is more than the {} heads", kv_heads->dump(), heads->dump()));
+  }
+}
+
+// Some programs write every number in quotes.
+void unquote_numbers(nlohmann::json& fields, const char* name, Quantity quantity) {
+  nlohmann::json& object = fields[name];
+  for (auto item = object.begin(); item != object.end(); ++item) {
+    if (!item->is_string() || is_listed(item.key(), "model_type tied_embeddings")) {
+      continue;
+    }
+    try {
+      const std::optional<double> number = cell_number({*item}, {}, quantity);
+      *item = number ? nlohmann::json(*number) : nlohmann::json();
+    } catch (const CellError& error) {
+      throw FieldError(name, fmt::format("{}: {}", shortened(item.key()), error.what()));
+    }
   }
 }
 
@@ -132,7 +152,11 @@ void normalize_model(nlohmann::json& fields) {
       throw FieldError(field, "must be a JSON object");
     }
   }
+  if (fields.contains("shape")) {
+    unquote_numbers(fields, "shape", Quantity::count);
+  }
   if (fields.contains("benchmarks")) {
+    unquote_numbers(fields, "benchmarks", Quantity::plain);
     check_benchmarks(fields["benchmarks"]);
   }
   const bool is_described = fields.contains("architecture");
@@ -151,7 +175,7 @@ void normalize_model(nlohmann::json& fields) {
 void complete_model(nlohmann::json& record) {
   const std::optional<double> total_b = number_at(record, "nominal_params_b");
   const std::optional<double> active_b = number_at(record, "active_params_b");
-  if (total_b && active_b && *total_b > 0 && *active_b > *total_b) {
+  if (total_b && active_b && *total_b > 0 && *active_b > *total_b * rounding_of_sizes) {
     throw FieldError("active_params_b",
                      fmt::format("{} is more than the {} billion in all", *active_b, *total_b));
   }

@@ -156,7 +156,10 @@ void RecordReader::read_cell(const Binding& binding, const TableRow& row, json& 
     }
   } else if (!fields.contains(field.name)) {
     if (json value = value_in(cell, column, field); !value.is_null()) {
-      fields[field.name] = std::move(value);
+      // "active_parameters" may hold a count, where the field is in billions.
+      const bool is_a_count = field.quantity == Quantity::billions && binding.match.distance > 0 &&
+                              !is_in_billions(cell, column);
+      fields[field.name] = is_a_count ? json(value.get<double>() / 1e9) : std::move(value);
     }
   } else if (const Binding* first = filled(row, field.name);
              first != nullptr && table_.columns[first->column].header == column.header &&

@@ -101,10 +101,24 @@ std::vector<Job> plan_path(Batch& batch, const Source& source) {
     });
   }
   std::vector<Job> jobs;
+  const std::size_t skipped_before = batch.report.skipped.size();
   for (const fs::path& file : files) {
     Source each = source;
     each.name = file;
-    batch.attempt({each.name}, [&] { jobs.push_back(plan_file(batch, each)); });
+    batch.attempt({each.name}, [&] {
+      try {
+        jobs.push_back(plan_file(batch, each));
+      } catch (const UnknownTable&) {
+        if (each.name == source.name) {
+          throw;
+        }
+        throw Skip("it holds no records that fitgrid knows");  // a folder may hold anything
+      }
+    });
+  }
+  if (!files.empty() && batch.report.skipped.size() - skipped_before == files.size()) {
+    batch.report.rejected.push_back(
+        {.file = source.name, .cause = "none of its files holds records"});
   }
   return jobs;
 }

@@ -18,6 +18,10 @@ constexpr std::string_view foreign_headers =
     "architectures avg_ts n_prompt n_gen gpu_info model_filename driver_version memory_used "
     "memory_free uuid index";
 
+bool is_known_header(std::string_view key, const ColumnMap& map) {
+  return is_listed(key, foreign_headers) || mapped_field(map, key) != nullptr || is_any_field(key);
+}
+
 bool has_any_key(const Table& table, std::string_view keys) {
   return std::ranges::any_of(table.columns, [&](const TableColumn& column) {
     return is_listed(header_key(column.header), keys);
@@ -82,12 +86,12 @@ RecordKind record_kind_of(const Table& table, const ColumnMap& map, CatalogTable
     for (std::size_t index = 0; index < std::min<std::size_t>(table.columns.size(), 8); ++index) {
       headers.push_back(in_quotes(table.columns[index].header));
     }
-    throw FieldError("",
-                     fmt::format("cannot tell what this holds from its columns ({}). It needs a "
-                                 "header row with, for hardware, name, memory_gib and "
-                                 "bandwidth_gb_s, or for models, slug and nominal_params_b; "
-                                 "--kind and --map help with other headers",
-                                 fmt::join(headers, ", ")));
+    throw UnknownTable(
+        fmt::format("cannot tell what this holds from its columns ({}). It needs a "
+                    "header row with, for hardware, name, memory_gib and "
+                    "bandwidth_gb_s, or for models, slug and nominal_params_b; "
+                    "--kind and --map help with other headers",
+                    fmt::join(headers, ", ")));
   }
   return best.front();
 }
@@ -133,12 +137,13 @@ Job plan_table(Batch& batch, const Source& source, std::string_view bytes) {
     return config_job();
   }
   const ColumnMap& map = source.options.column_map;
-  const auto table =
-      std::make_shared<Table>(read_table(bytes, source.name, [&](std::string_view key) {
-        return is_listed(key, foreign_headers) || mapped_field(map, key) != nullptr ||
-               is_any_field(key);
-      }));
-  if (table->rows.empty()) {
+  const auto table = std::make_shared<Table>(read_table(
+      bytes, source.name, [&](std::string_view key) { return is_known_header(key, map); }));
+  const auto is_known = [](const TableColumn& column) {
+    return is_known_header(header_key(column.header), {});
+  };
+  if (table->rows.empty() &&
+      (table->header_line == 0 || std::ranges::any_of(table->columns, is_known))) {
     return {Stage::settings, source, [](Batch& into, const Source& from) {
               into.report.warnings.push_back(fmt::format("{}: holds no records", from.name));
             }};

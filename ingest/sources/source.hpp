@@ -33,6 +33,12 @@ struct Job {
   std::function<void(Batch&, const Source&)> load;
 };
 
+// A table whose columns are those of no kind of source.
+class UnknownTable : public FieldError {
+ public:
+  explicit UnknownTable(const std::string& cause) : FieldError("", cause) {}
+};
+
 // Detects what a file or a directory holds. What cannot be read is rejected in `batch`.
 std::vector<Job> plan_path(Batch& batch, const Source& source);
 

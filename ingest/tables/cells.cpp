@@ -24,19 +24,32 @@ bool has_formula_guard(std::string_view text) {
          std::string_view("=+-@\t\n").find(text[1]) != std::string_view::npos;
 }
 
+// Without a terminal's colours, and with plain spaces for line breaks, tabs and no-break spaces.
+std::string on_one_line(std::string text) {
+  for (std::size_t at = 0; (at = text.find("\x1b[", at)) != std::string::npos;) {
+    const std::size_t end = text.find_first_not_of("0123456789;", at + 2);
+    text.erase(at, end == std::string::npos ? end : end - at + (text[end] == 'm' ? 1 : 0));
+  }
+  constexpr std::string_view no_break_space = "\u00a0";
+  for (std::size_t at = 0; (at = text.find(no_break_space, at)) != std::string::npos;) {
+    text.replace(at, no_break_space.size(), " ");
+  }
+  for (char& letter : text) {
+    letter = static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+  }
+  return text;
+}
+
 }  // namespace
 
 std::optional<std::string> cell_text(const Cell& cell) {
-  std::string_view raw = cell.text;
-  raw = trimmed(has_formula_guard(raw) ? raw.substr(1) : raw);
-  for (constexpr std::string_view no_break_space = "\u00a0"; raw.ends_with(no_break_space);) {
-    raw = trimmed(raw.substr(0, raw.size() - no_break_space.size()));
+  if (cell.text.size() > max_text_bytes) {
+    throw CellError(fmt::format("longer than the limit of {} bytes", max_text_bytes));
   }
+  const std::string text = on_one_line(cell.text.substr(has_formula_guard(cell.text) ? 1 : 0));
+  const std::string_view raw = trimmed(text);
   if (raw.empty() || means_unknown(raw)) {
     return std::nullopt;
-  }
-  if (raw.size() > max_text_bytes) {
-    throw CellError(fmt::format("longer than the limit of {} bytes", max_text_bytes));
   }
   if (cell.is_json && (raw.front() == '{' || raw.front() == '[')) {
     throw CellError(fmt::format("{} is not a single value", in_quotes(raw)));
@@ -44,11 +57,7 @@ std::optional<std::string> cell_text(const Cell& cell) {
   if (raw.front() == '#' && is_listed(raw, "#REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL!")) {
     throw CellError(fmt::format("the spreadsheet left the error {} here", raw));
   }
-  std::string text(raw);
-  for (char& letter : text) {
-    letter = static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-  }
-  return text;
+  return std::string(raw);
 }
 
 std::optional<bool> cell_boolean(const Cell& cell) {

@@ -30,7 +30,8 @@ TEST_F(ModelIngest, ReadsASpreadsheetOfSizes) {
   EXPECT_THAT(mine.capabilities, ElementsAre("chat", "tools"));
   EXPECT_EQ(mine.benchmarks.at("aa_index"), 12.5);
   EXPECT_EQ(mine.architecture.basis, ShapeBasis::inferred);
-  must_load("larger.csv", "slug,nominal_params_b\nmy-model,70\n");
+  must_load("larger.csv", "slug,nominal_params_b,active_parameters\nmy-model,70,7500000000\n");
+  EXPECT_EQ(model("my-model").active_params_b, 7.5);
   EXPECT_NEAR(described_billions(model("my-model")), 70, 7);
 }
 
@@ -73,6 +74,14 @@ TEST_F(ModelIngest, RejectsByLineAndField) {
   EXPECT_THAT(catalog().models, SizeIs(1));
 }
 
+TEST_F(ModelIngest, ReadsNumbersInQuotes) {
+  must_load(
+      "m.json",
+      R"({"slug": "m", "nominal_params_b": "8", "shape": {"layers": "32"}, "benchmarks": {"mmlu": "74.2"}})");
+  EXPECT_EQ(model("m").layers, 32);
+  EXPECT_EQ(model("m").benchmarks.at("mmlu"), 74.2);
+}
+
 TEST_F(ModelIngest, KeepsADescriptionUnlessAnEditContradictsIt) {
   must_load("m.json", json{{"slug", "m"}, {"config", llama_8b_config()}}.dump());
   must_load("agrees.csv", "slug,nominal_params_b,layers\nm,8,32\n");
@@ -93,6 +102,7 @@ TEST_F(ModelIngest, NamesLocalModelsAfterTheirFolders) {
                     std::string(16000, ' '));
   sandbox.write("models/models--org--Cached/snapshots/0123abc/config.json",
                 llama_8b_config().dump());
+  sandbox.write("models/notes.csv", "who,when\nAna,today\n");
   sandbox.write("models/loose.json", llama_8b_config().dump());
   EXPECT_THAT(texts(ingest(database, {sandbox.path() / "models"}, {}).rejected), IsEmpty());
   EXPECT_EQ(model("my-8b").parameters, 8000);

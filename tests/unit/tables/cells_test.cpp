@@ -80,6 +80,10 @@ TEST(Cells, LoseTheApostropheThatGuardsAFormula) {
   EXPECT_EQ(cell_text({"'Tis a name"}), "'Tis a name");
 }
 
+TEST(Cells, LoseColoursAndLineBreaks) {
+  EXPECT_EQ(cell_text({"\x1b[1;32mRTX\u00a04090\nFE\x1b[0m"}), "RTX 4090 FE");
+}
+
 TEST(Cells, SpellBooleansInManyWays) {
   EXPECT_EQ(cell_boolean({"TRUE"}), true);
   EXPECT_EQ(cell_boolean({"no"}), false);
