@@ -142,9 +142,9 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
 ResultsWriter::ResultsWriter(const std::filesystem::path& path, const Dimensions& dimensions)
     : database_(start_results(path, dimensions)),
       file_(path, O_WRONLY),
-      cells_(database_, "_cells", std::tuple_size_v<PackedCell>),
-      picks_(database_, "_picks", std::tuple_size_v<PackedPick>),
-      steps_(database_, "_steps", std::tuple_size_v<PackedStep>) {}
+      cells_(database_, "_cells", RowAppender::Ids::consecutive),
+      picks_(database_, "_picks", RowAppender::Ids::consecutive),
+      steps_(database_, "_steps", RowAppender::Ids::with_gaps) {}
 
 void ResultsWriter::append(PackedBlock& block) {
   std::vector<std::int64_t> ids;

@@ -27,11 +27,8 @@ BatchCursor& batch_cursor(sqlite3_vtab_cursor* cursor) {
 int connect_batch(sqlite3* database, void* batch, int /*argc*/, const char* const* /*argv*/,
                   sqlite3_vtab** table, char** /*error*/) {
   const auto* rows = static_cast<const RowAppender::Batch*>(batch);
-  std::string columns = "c0";
-  for (int column = 1; column < rows->width; ++column) {
-    columns += fmt::format(", c{}", column);
-  }
-  const int status = sqlite3_declare_vtab(database, ("CREATE TABLE x(" + columns + ")").c_str());
+  const std::string declaration = fmt::format("CREATE TABLE x({})", fmt::join(rows->columns, ", "));
+  const int status = sqlite3_declare_vtab(database, declaration.c_str());
   if (status == SQLITE_OK) {
     *table = new BatchTable{{}, rows};
   }
@@ -43,7 +40,7 @@ int start_batch(sqlite3_vtab_cursor* cursor, int /*plan*/, const char* /*plan_na
   const RowAppender::Batch& batch = *static_cast<BatchTable*>(cursor->pVtab)->batch;
   batch_cursor(cursor).row = batch.rows.data();
   batch_cursor(cursor).end = batch.rows.data() + batch.rows.size();
-  batch_cursor(cursor).row_bytes = batch.width * sizeof(std::int64_t);
+  batch_cursor(cursor).row_bytes = batch.columns.size() * sizeof(std::int64_t);
   return SQLITE_OK;
 }
 
@@ -88,23 +85,37 @@ const sqlite3_module batch_module = {
     .xColumn = batch_value,
     .xRowid = [](sqlite3_vtab_cursor*, sqlite3_int64*) { return SQLITE_ERROR; }};
 
-std::string insert_from_batch(SQLite::Database& database, const std::string& table,
-                              RowAppender::Batch* batch) {
-  const std::string source = table + "_batch";
-  database.check(sqlite3_create_module(database.getHandle(), source.c_str(), &batch_module, batch));
-  return fmt::format("INSERT OR FAIL INTO {} SELECT * FROM {}", table, source);
+std::unique_ptr<RowAppender::Batch> registered_batch(SQLite::Database& database,
+                                                     const std::string& table) {
+  auto batch = std::make_unique<RowAppender::Batch>();
+  const SQLite::Statement probe(database, "SELECT * FROM " + table);
+  for (int column = 0; column < probe.getColumnCount(); ++column) {
+    batch->columns.emplace_back(probe.getColumnName(column));
+  }
+  database.check(sqlite3_create_module(database.getHandle(), (table + "_batch").c_str(),
+                                       &batch_module, batch.get()));
+  return batch;
+}
+
+std::string insert_from_batch(const std::string& table, std::span<const std::string> columns) {
+  return fmt::format("INSERT OR FAIL INTO {0} ({1}) SELECT {1} FROM {0}_batch", table,
+                     fmt::format("{}", fmt::join(columns, ", ")));
 }
 
 }  // namespace
 
-RowAppender::RowAppender(SQLite::Database& database, const std::string& table, int width)
-    : batch_(std::make_unique<Batch>(Batch{.width = width})),
-      insert_(database, insert_from_batch(database, table, batch_.get())) {}
+RowAppender::RowAppender(SQLite::Database& database, const std::string& table, Ids ids)
+    : batch_(registered_batch(database, table)),
+      with_ids_(database, insert_from_batch(table, batch_->columns)),
+      without_ids_(database, insert_from_batch(table, std::span(batch_->columns).subspan(1))),
+      ids_(ids) {}
 
 void RowAppender::append_bytes(std::span<const std::byte> rows) {
+  SQLite::Statement& insert = has_rows_ && ids_ == Ids::consecutive ? without_ids_ : with_ids_;
   batch_->rows = rows;
-  insert_.exec();
-  insert_.reset();
+  insert.exec();
+  insert.reset();
+  has_rows_ = has_rows_ || !rows.empty();
 }
 
 }  // namespace fitgrid

@@ -15,8 +15,11 @@ namespace fitgrid {
 // virtual table, which is faster than binding each value.
 class RowAppender {
  public:
-  // A row has `width` values, the first being its id; packed_null is NULL.
-  RowAppender(SQLite::Database& database, const std::string& table, int width);
+  // Ids that count up without a gap can be left to SQLite, which then need not search for each.
+  enum class Ids : std::uint8_t { consecutive, with_gaps };
+
+  // A row has a value for each of the table's columns, the first being its id; packed_null is NULL.
+  RowAppender(SQLite::Database& database, const std::string& table, Ids ids);
 
   template <std::size_t Width>
   void append(const std::vector<std::array<std::int64_t, Width>>& rows) {
@@ -24,7 +27,7 @@ class RowAppender {
   }
 
   struct Batch {
-    int width = 0;
+    std::vector<std::string> columns;
     std::span<const std::byte> rows;
   };
 
@@ -32,7 +35,10 @@ class RowAppender {
   void append_bytes(std::span<const std::byte> rows);
 
   std::unique_ptr<Batch> batch_;
-  SQLite::Statement insert_;
+  SQLite::Statement with_ids_;
+  SQLite::Statement without_ids_;
+  Ids ids_;
+  bool has_rows_ = false;
 };
 
 }  // namespace fitgrid

@@ -16,7 +16,8 @@ constexpr std::int64_t textbook_stride = 10;
 // As quick as the product's own settings, and never synced to the disk.
 SQLite::Database scratch_database(const std::filesystem::path& file) {
   SQLite::Database database = open_database(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-  database.exec("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
+  database.exec(
+      "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
   return database;
 }
 
@@ -53,7 +54,8 @@ double estimator_rate(const GridEstimator& estimator, bool with_advice) {
       estimator.advise(block);
     }
   }
-  return static_cast<double>(shape.cells()) * CLOCKS_PER_SEC / static_cast<double>(std::clock() - start);
+  return static_cast<double>(shape.cells()) * CLOCKS_PER_SEC /
+         static_cast<double>(std::clock() - start);
 }
 
 double textbook_writer_rate(const GridEstimator& estimator, const std::filesystem::path& file) {
@@ -94,7 +96,7 @@ double append_ceiling_rate(const GridEstimator& estimator, const std::filesystem
   const TemporaryPath removed(file);
   SQLite::Database database = scratch_database(file);
   run_sql_file(database, "results/tables.sql");
-  RowAppender appender(database, "_cells", std::tuple_size_v<PackedCell>);
+  RowAppender appender(database, "_cells", RowAppender::Ids::consecutive);
   return writing_rate(estimator, 1, database,
                       [&](auto& /*block*/, PackedBlock& packed) { appender.append(packed.cells); });
 }
