@@ -11,6 +11,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(FITGRID_WERROR "Treat compiler warnings as errors" OFF)
+option(FITGRID_SMALL_UNITS "Compile each subfolder apart, for quicker rebuilds" OFF)
 set(FITGRID_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 find_package(CLI11 REQUIRED)

@@ -6,12 +6,15 @@
 # The corpus grows in build-fuzz/corpus/READER; put more examples there to start from them. An
 # input that breaks a reader is saved in build-fuzz/, and belongs in tests/fuzz/seeds once mended.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+cd "$source_dir"
 
 seconds=${1:-300}
 readers=("${@:2}")
 [ ${#readers[@]} -gt 0 ] || readers=(config gguf safetensors table)
 
+install_packages build clang
 cmake --preset fuzz >/dev/null
 cmake --build build-fuzz --target "${readers[@]/#/fuzz_}"
 for reader in "${readers[@]}"; do

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "exporters/output/json_text.hpp"
+#include "exporters/wording/wording.hpp"
 #include "schema/system/files.hpp"
 
 namespace fitgrid {
@@ -52,7 +53,6 @@ std::int64_t write_manifest(const std::filesystem::path& root, const nlohmann::o
 }
 
 Listing read_listing(const std::filesystem::path& root) {
-  using Json = nlohmann::ordered_json;
   if (!is_regular_file(symlink_status(root / manifest_name))) {
     return {};
   }

@@ -41,9 +41,9 @@ int rounded_width(double width) {
 }
 
 // A config of which some keys were stated, and the others are ours to choose.
-class Draft {
+class DraftShape {
  public:
-  explicit Draft(const nlohmann::json& stated)
+  explicit DraftShape(const nlohmann::json& stated)
       : stated_(stated), config_(stated), family_(family_or_generic(stated_.text("model_type"))) {
     family_.approximation = {};
     family_.traits &= ~trait::doubled_ffn;
@@ -119,7 +119,7 @@ Target target_of(const ConfigKeys& stated, std::optional<double> parameters,
   return target;
 }
 
-void choose_heads(Draft& draft, const LikeModel& like) {
+void choose_heads(DraftShape& draft, const LikeModel& like) {
   const int hidden = draft["hidden_size"];
   const bool is_implied = !draft.is_free("hidden_size") && !draft.is_free("num_attention_heads");
   draft.choose("head_dim", is_implied ? std::max(1, hidden / draft["num_attention_heads"])
@@ -138,7 +138,7 @@ void choose_heads(Draft& draft, const LikeModel& like) {
   draft.choose("num_key_value_heads", divisor);
 }
 
-void choose_widths(Draft& draft, const LikeModel& like, const Target& target, double hidden) {
+void choose_widths(DraftShape& draft, const LikeModel& like, const Target& target, double hidden) {
   draft.choose("hidden_size", rounded_width(hidden));
   choose_heads(draft, like);
   const double width = draft["hidden_size"];
@@ -157,7 +157,7 @@ void choose_widths(Draft& draft, const LikeModel& like, const Target& target, do
 }
 
 // What a token uses outside the FFNs whose width is being fitted.
-double outside_ffn(const Draft& draft, const Target& target) {
+double outside_ffn(const DraftShape& draft, const Target& target) {
   const Architecture architecture = draft.architecture();
   const ParameterCounts counts = parameter_counts(architecture);
   const double fitted =
@@ -169,7 +169,7 @@ double outside_ffn(const Draft& draft, const Target& target) {
 
 // Depth and width grow alike from the like model's. Then the width gives way until the FFNs have
 // their usual share.
-void choose_frame(Draft& draft, const LikeModel& like, const Target& target) {
+void choose_frame(DraftShape& draft, const LikeModel& like, const Target& target) {
   const double ratio = target.active / like.active_parameters;
   const double growth = is_close(ratio) ? 1 : ratio;
   const double stated_hidden = draft.stated().count_or("hidden_size", 0);
@@ -192,7 +192,7 @@ void choose_frame(Draft& draft, const LikeModel& like, const Target& target) {
 }
 
 // The share of experts that a token uses follows from the two sizes.
-void fit_expert_share(Draft& draft, const Target& target) {
+void fit_expert_share(DraftShape& draft, const Target& target) {
   const double outside = outside_ffn(draft, target);
   const double share = std::max(target.active - outside, 0.1 * target.active) /
                        std::max(target.parameters - outside, 1.0);
@@ -201,7 +201,7 @@ void fit_expert_share(Draft& draft, const Target& target) {
   draft.choose("num_experts_per_tok", whole(draft["num_experts"] * share, 1, draft["num_experts"]));
 }
 
-void fit_to_size(Draft& draft, const Target& target) {
+void fit_to_size(DraftShape& draft, const Target& target) {
   if (target.with_experts && target.is_active_stated) {
     fit_expert_share(draft, target);
   }
@@ -240,7 +240,7 @@ bool is_complete_shape(const nlohmann::json& config) {
 
 Architecture infer_architecture(const nlohmann::json& stated, std::optional<double> parameters,
                                 std::optional<double> active_parameters) {
-  Draft draft(stated);
+  DraftShape draft(stated);
   const Target target = target_of(draft.stated(), parameters, active_parameters);
   choose_frame(draft, typical_model(target.parameters, target.active, target.with_experts), target);
   if (target.is_stated) {

@@ -12,18 +12,22 @@ if(FITGRID_SANITIZE)
   add_link_options(-fsanitize=${FITGRID_SANITIZE})
 endif()
 
-# Gives `target` the .cpp files below the named folders. Each folder compiles as one unit: the
-# libraries' headers cost more than our code does, and so are parsed once a folder. Names in
-# anonymous namespaces must therefore be unique within a folder.
+# Gives `target` the .cpp files below the named folders, each of which compiles as one unit: the
+# libraries' headers cost more than our code does, and this halves a clean build. Names in anonymous
+# namespaces must therefore be unique within such a folder.
 function(fitgrid_sources target)
-  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "${target}_${folder}" group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  foreach(folder IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+    foreach(source IN LISTS sources)
+      set(unit ${folder})
+      if(FITGRID_SMALL_UNITS)
+        cmake_path(GET source PARENT_PATH unit)
+      endif()
+      string(MAKE_C_IDENTIFIER "${target}_${unit}" group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    target_sources(${target} PRIVATE ${sources})
   endforeach()
-  target_sources(${target} PRIVATE ${sources})
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()

@@ -63,13 +63,13 @@ void add_lightning(LayerGroup& layer, const TextConfig& config) {
 // A whole RWKV layer: time mixing with a matrix of state a head, then channel mixing. Both
 // remember the last token. Before version 7 each has one more gate.
 void add_rwkv(LayerGroup& layer, const TextConfig& config) {
-  constexpr int usual_head_dim = 64;
+  constexpr int rwkv_head_dim = 64;
   const ConfigKeys& keys = config.keys;
   const std::int64_t hidden = config.hidden_size;
   const int ffn_width = keys.count_or("intermediate_size", 4 * config.hidden_size);
   layer.recurrent = {.kind = RecurrentKind::listed,
                      .width = config.hidden_size,
-                     .state_size = keys.count_or("head_size", usual_head_dim),
+                     .state_size = keys.count_or("head_size", rwkv_head_dim),
                      .kernel = 3};
   const int squares = keys.text("model_type") == "rwkv7" ? 4 : 6;
   layer.other_matrices = {{hidden, squares * hidden + ffn_width}, {ffn_width, hidden}};
