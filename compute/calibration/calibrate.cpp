@@ -16,8 +16,6 @@ double to_stored_precision(double value) {
   return std::round(value * 1000) / 1000;
 }
 
-}  // namespace
-
 std::vector<Coefficient> coefficients_of(const SpeedModel& model) {
   std::vector<Coefficient> coefficients;
   for (const auto& [scope, factors] : model.factors) {
@@ -34,6 +32,8 @@ std::vector<Coefficient> coefficients_of(const SpeedModel& model) {
   std::ranges::sort(coefficients, {}, &Coefficient::name);
   return coefficients;
 }
+
+}  // namespace
 
 std::vector<Coefficient> calibrate(const std::vector<Observation>& observations) {
   std::vector<const Observation*> all;

@@ -8,6 +8,4 @@ namespace fitgrid {
 // The coefficients come in order of name, rounded as they are stored.
 std::vector<Coefficient> calibrate(const std::vector<Observation>& observations);
 
-std::vector<Coefficient> coefficients_of(const SpeedModel& model);
-
 }  // namespace fitgrid

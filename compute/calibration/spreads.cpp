@@ -14,7 +14,6 @@ bool is_among(Cost cost, std::initializer_list<Cost> costs) {
 double usual_spread(ScopeKind kind, bool is_decode) {
   switch (kind) {
     case ScopeKind::backend:
-      return 0.2;
     case ScopeKind::vendor:
       return 0.2;
     case ScopeKind::family:
