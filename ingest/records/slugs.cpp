@@ -48,7 +48,7 @@ std::string slug_from_name(std::string_view name) {
   }
   std::vector<std::string> words = split_at(spaced, " ");
   std::erase(words, "on");  // which would split a page's name in the wrong place
-  const std::string slug = fmt::format("{}", fmt::join(words, "-"));
+  std::string slug = fmt::format("{}", fmt::join(words, "-"));
   constexpr std::size_t longest_plain_slug = 100;
   if (slug.size() > longest_plain_slug ||
       std::ranges::any_of(plain, [](char letter) { return (letter & 0x80) != 0; })) {

@@ -165,7 +165,7 @@ std::vector<const Hardware*> DeviceIndex::by_name(std::string_view name,
 std::vector<const Hardware*> DeviceIndex::by_driver_name(std::string_view name,
                                                          std::optional<double> memory_gib) const {
   const DeviceName parsed = device_name(name);
-  const std::vector<const Hardware*> found = devices_under(driver_names_, parsed.key, memory_gib);
+  std::vector<const Hardware*> found = devices_under(driver_names_, parsed.key, memory_gib);
   if (memory_gib || !parsed.memory_gib) {
     return found;
   }

@@ -230,7 +230,8 @@ IngestReport Batch::finish() {
       report.changes.push_back(std::move(change));
     }
   }
-  report.stored = !dry_run && !(strict && !(report.rejected.empty() && report.unreachable.empty()));
+  const bool is_flawless = report.rejected.empty() && report.unreachable.empty();
+  report.stored = !dry_run && (is_flawless || !strict);
   if (report.stored && has_changes) {
     transaction_->commit();
   }

@@ -72,7 +72,7 @@ class JsonTableBuilder {
     while (!rest.empty()) {
       const std::string_view line = rest.substr(0, rest.find('\n'));
       try {
-        add_record({.nested = trimmed(line), .position = line.data()});
+        add_record({.nested = trimmed(line), .position = &line.front()});
       } catch (const JsonSyntaxError& error) {
         table_.rows.back().fault = error.what();
       }
@@ -104,7 +104,7 @@ class JsonTableBuilder {
     if (!lists.empty() && known_keys <= keys_of_a_titled_list) {
       add_only_list(lists);
     } else if (known_keys > 0 || objects.empty()) {
-      add_record({.nested = document, .position = document.data()});
+      add_record({.nested = document, .position = &document.front()});
     } else if (objects.size() == 1 && holds_only_objects(*objects.front())) {
       add_document(objects.front()->nested);
     } else {

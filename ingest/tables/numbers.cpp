@@ -254,7 +254,8 @@ std::optional<double> cell_number(const Cell& cell, const TableColumn& column, Q
         finite_number((written->is_negative ? "-" : "") +
                       unambiguous(*written, column, quantity, factor, *text) + written->exponent);
   }
-  if (!value || !std::isfinite(*value = scaled(*value, factor))) {
+  value = scaled(value.value_or(NAN), factor);
+  if (!std::isfinite(*value)) {
     throw CellError(fmt::format("{} is not a number", in_quotes(*text)));
   }
   if (quantity != Quantity::count && quantity != Quantity::tokens) {
