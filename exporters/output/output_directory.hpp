@@ -36,6 +36,8 @@ class OutputDirectory {
  private:
   friend class OutputFile;
   std::filesystem::path place_for(const std::string& path);
+  void store(const std::string& path, std::string_view bytes);
+  [[nodiscard]] bool is_unchanged(const ListedFile& file) const;
   void record(const ListedFile& file);
 
   Workplace workplace_;
@@ -46,10 +48,10 @@ class OutputDirectory {
   std::set<std::filesystem::path> folders_;
 };
 
-// A file that is written in pieces. It joins the export when it is closed.
+// A data file that is written in pieces. It joins the export when it is closed.
 class OutputFile {
  public:
-  OutputFile(OutputDirectory& directory, const std::string& path, Content content = Content::data);
+  OutputFile(OutputDirectory& directory, const std::string& path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
@@ -60,7 +62,6 @@ class OutputFile {
   void write(std::string_view bytes);
 
   OutputDirectory& directory_;
-  bool gzip_;
   ListedFile listed_;
   FileDescriptor file_;
   Sha256 hash_;

@@ -1,14 +1,19 @@
 #include "exporters/output/workplace.hpp"
 
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
+#include <optional>
 #include <utility>
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "schema/system/stop_signal.hpp"
 
 namespace fitgrid {
 namespace {
@@ -63,6 +68,26 @@ void move_directory(const fs::path& from, const fs::path& to) {
   }
 }
 
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+// Deleting a file for each pair can take a minute, which a job that was told to stop does not have.
+void remove_tree(const fs::path& path, Deadline& after_stop) {
+  constexpr std::chrono::milliseconds grace(1200);
+  if (stop_signal() != 0) {
+    const auto now = std::chrono::steady_clock::now();
+    after_stop = after_stop.value_or(now + grace);
+    if (now > *after_stop) {
+      throw Stopped();
+    }
+  }
+  if (is_directory(symlink_status(path))) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+      remove_tree(entry.path(), after_stop);
+    }
+  }
+  fs::remove(path);
+}
+
 // So that a web server which could read the old export can read the new.
 void copy_access(const fs::path& from, const fs::path& to) {
   struct stat status{};
@@ -86,8 +111,9 @@ Workplace::Workplace(fs::path out)
 Workplace::~Workplace() {
   try {
     clear();
-  } catch (const std::exception&) {
-    return;  // the next export clears what stays behind
+  } catch (const std::exception& cause) {
+    spdlog::warn("left {} for the next export to remove: {}", folder_.string(), cause.what());
+    return;
   }
   ::unlink((folder_ / lock_name).c_str());
   ::rmdir(folder_.c_str());
@@ -97,12 +123,12 @@ void Workplace::clear() const {
   if (exists(set_aside()) && !exists(out_)) {  // stopped between the two renames of swap_in
     move_directory(set_aside(), out_);
   }
-  for (const fs::path& leftover : {staged(), set_aside()}) {
-    std::error_code error;
-    remove_all(leftover, error);
-    if (error) {
-      throw file_error("remove", leftover, error.value());
-    }
+  Deadline after_stop;
+  try {
+    remove_tree(staged(), after_stop);
+    remove_tree(set_aside(), after_stop);
+  } catch (const fs::filesystem_error& cause) {
+    throw file_error("remove", cause.path1(), cause.code().value());
   }
 }
 

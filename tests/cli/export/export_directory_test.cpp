@@ -63,6 +63,16 @@ TEST_F(ExportDirectory, KeepsItsPermissionsAndTheDatesOfUnchangedFiles) {
   EXPECT_EQ(last_write_time(shard), yesterday);
 }
 
+TEST_F(ExportDirectory, MendsAFileThatDecayedOrWentMissing) {
+  const fs::path shard = box.out() / "models/small-3b.json";
+  const auto written_at = last_write_time(shard);
+  write_file(shard, std::string(file_size(shard), '\0'));
+  last_write_time(shard, written_at);
+  fs::remove(box.out() / "modes.json");
+  ASSERT_EQ(box.export_with().status, 0);
+  EXPECT_TRUE(box.exported() == earlier);
+}
+
 TEST_F(ExportDirectory, IsRefusedWithAStrangersFileOrFolderInIt) {
   const std::string notes = box.write("out/models/notes.json", "mine");
   expect_refused("models/notes.json, which no export wrote");
