@@ -24,7 +24,8 @@ struct AdviceContext {
 std::vector<int> recommendable_quants(const Dimensions& dimensions, const Hardware& hardware);
 
 // The highest score wins, so better hardware never gets a pick with a lower one.
-int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates, int usual);
+int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates, int usual,
+                   const Workload& workload);
 
 // The one to quote where nothing runs: the llama.cpp quant nearest to Q4_K_M's width.
 int usual_quant(const Dimensions& dimensions);

@@ -76,18 +76,25 @@ std::vector<int> recommendable_quants(const Dimensions& dimensions, const Hardwa
   return quants;
 }
 
-int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates, int usual) {
+int best_candidate(std::span<const GridCell> cells, const std::vector<int>& candidates, int usual,
+                   const Workload& workload) {
+  const auto target_centi = static_cast<std::int64_t>(100 * workload.target_decode_tok_s);
   int best = usual;
   int best_score = 0;
+  bool is_below_usual = false;
   for (const int quant : candidates) {
-    if (cells[quant].score > best_score) {
+    const GridCell& cell = cells[quant];
+    // Whole scores tie easily, and more bits are no gift to what is short of speed.
+    const bool wins_tie =
+        cell.score == best_score && !is_below_usual &&
+        cells[best].decode_centi_tok_s < std::min(target_centi, cell.decode_centi_tok_s);
+    if (cell.score > best_score || wins_tie) {
       best = quant;
-      best_score = cells[quant].score;
+      best_score = cell.score;
     }
+    is_below_usual = is_below_usual || quant == usual;
   }
-  // Low scores tie easily, and more bits are no gift to what is already slow.
-  const GridCell& plain = cells[usual];
-  return plain.score == best_score && plain.outcome.limits.has(Limit::slow_decode) ? usual : best;
+  return best;
 }
 
 int usual_quant(const Dimensions& dimensions) {
@@ -107,7 +114,7 @@ void pick_quants(const AdviceContext& context, ModelBlock& block) {
       const std::int64_t index = shape.pick_index(device, workload.id);
       const auto cells = std::span(block.cells).subspan(index * shape.quants, shape.quants);
       const int quant =
-          best_candidate(cells, context.candidate_quants[device], context.usual_quant);
+          best_candidate(cells, context.candidate_quants[device], context.usual_quant, workload);
       block.picks[index] = {.quant_id = quant,
                             .summary_quant_id = quant,
                             .highest_quant_id = highest_on_device(cells, truest_first),

@@ -139,8 +139,8 @@ const Quant& CaseEstimator::recommended_quant(Case input) const {
     input.quant = &quant;
     cells.push_back(work_out(input).cell);
   }
-  const int best =
-      best_candidate(cells, recommendable_quants(grid, input.hardware), usual_quant(grid));
+  const int best = best_candidate(cells, recommendable_quants(grid, input.hardware),
+                                  usual_quant(grid), *input.workload);
   return *find_slug(catalog_.quants, grid.quants[best].slug);
 }
 

@@ -20,27 +20,28 @@ struct Benchmark {
   double noise;   // in points of ability; model-labelled, from the scatter between benchmarks
   double offset;  // score = offset + slope * ability. These are the bundled catalog's lines, which
   double slope;   // serve wherever a catalog has too few scores to fit its own
-  bool is_index = false;  // crowded at its low end, so read on a log scale
+  bool is_index = false;     // crowded at its low end, so read on a log scale
+  double least_telling = 0;  // below this, a score is within luck of guessing
 };
 
 // The first one defines the scale, and is never refitted.
 constexpr std::array<Benchmark, 16> known_benchmarks = {{
     {"aa_index", Skill::general, 5, 0, 1, true},
-    {"arena_elo", Skill::general, 6, 1080, 4.4},
-    {"ollb2_average", Skill::general, 10, 0, 0.85},
-    {"ollb2_mmlu_pro", Skill::general, 14, 9, 0.85},
-    {"ollb1_mmlu", Skill::general, 12, 36, 1.1},
-    {"mmlu", Skill::general, 12, 55, 0.53},
-    {"mmlu_pro", Skill::general, 10, 21, 0.93},
-    {"aa_gpqa", Skill::reasoning, 9, 1, 1.04},
-    {"gpqa", Skill::reasoning, 10, 0, 1.1},
-    {"aime_2025", Skill::reasoning, 12, -20, 1.4},
-    {"aa_coding_index", Skill::coding, 4, -5, 1.15, true},
-    {"swe_bench_verified", Skill::coding, 6, -24, 1.2},
-    {"livecodebench", Skill::coding, 8, -14, 1.2},
+    {"arena_elo", Skill::general, 6, 1027, 5.22},
+    {"ollb2_average", Skill::general, 10, -8, 0.957},
+    {"ollb2_mmlu_pro", Skill::general, 14, -2, 1.06},
+    {"ollb1_mmlu", Skill::general, 12, 17, 1.68},
+    {"mmlu", Skill::general, 12, 40, 0.804},
+    {"mmlu_pro", Skill::general, 10, 2, 1.22},
+    {"aa_gpqa", Skill::reasoning, 9, -8, 1.18, false, 30},
+    {"gpqa", Skill::reasoning, 10, -15, 1.34, false, 30},
+    {"aime_2025", Skill::reasoning, 12, -70, 2.17},
+    {"aa_coding_index", Skill::coding, 4, -27, 1.51, true},
+    {"swe_bench_verified", Skill::coding, 6, -40, 1.43},
+    {"livecodebench", Skill::coding, 8, -31, 1.45},
     {"livecodebench_v6", Skill::coding, 8, -60, 1.8},
     {"aider_polyglot", Skill::coding, 8, -120, 2.7},
-    {"humaneval", Skill::coding, 12, 52, 0.75},
+    {"humaneval", Skill::coding, 12, 2, 1.71},
 }};
 
 constexpr std::size_t fewest_scores_for_a_line = 12;
@@ -51,9 +52,10 @@ constexpr double skill_noise = 5;        // how far a skill lies from a model's 
 constexpr double specialist_points = 3;  // for a model labelled with the skill
 constexpr double undated_year = 2024.5;
 
-// Ability = these times (1, log2 of billions of parameters, years since 2024).
+// Ability = these times (1, log2 of billions of parameters, years since 2024). The years
+// count for less under 8B, where newer training helps less.
 Eigen::Vector3d bundled_trend() {
-  return {9, 5.7, 15};
+  return {14.3, 3.8, 18.3};
 }
 
 double release_year(const Model& model) {
@@ -77,11 +79,14 @@ struct RatedModel {
 };
 
 RatedModel to_rate(const Model& model) {
-  RatedModel rated{.traits = {1, std::log2(effective_params_b(model)), release_year(model) - 2024}};
+  const double size_b = effective_params_b(model);
+  const double room_for_progress = std::min(1.0, std::sqrt(size_b / 8));
+  RatedModel rated{
+      .traits = {1, std::log2(size_b), (release_year(model) - 2024) * room_for_progress}};
   for (std::size_t index = 0; index < known_benchmarks.size(); ++index) {
     const Benchmark& benchmark = known_benchmarks[index];
     const auto found = model.benchmarks.find(std::string(benchmark.key));
-    if (found != model.benchmarks.end() && found->second >= 0) {
+    if (found != model.benchmarks.end() && found->second >= benchmark.least_telling) {
       // An index of 60, the best so far, is 100 points.
       rated.scores[index] =
           benchmark.is_index ? 100 * std::log1p(found->second / 2) / std::log(31) : found->second;
@@ -101,7 +106,10 @@ double combined(const RatedModel& model, const Lines& lines, double prior, doubl
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const Benchmark& line = lines[index];
     if (model.scores[index] && counts(line)) {
-      const double weight = 1 / (line.noise * line.noise);
+      // At its floor an index mostly counts lucky guesses.
+      const double noise =
+          line.noise * (line.is_index ? std::clamp(3 - *model.scores[index] / 25, 1.0, 3.0) : 1);
+      const double weight = 1 / (noise * noise);
       sum += weight * (*model.scores[index] - line.offset) / line.slope;
       weights += weight;
     }
@@ -147,9 +155,9 @@ Eigen::Vector3d refitted_trend(const std::vector<RatedModel>& models) {
   return scored < fewest_models_for_a_trend ? bundled_trend() : normal.inverse() * target;
 }
 
-// The weakest chat models, at an ability of 0, still write usable text.
+// The first points of ability matter most to a user: they turn babble into usable text.
 double quality_of(double ability) {
-  return std::round(10 * std::clamp(35 + 0.65 * ability, 5.0, 100.0)) / 10;
+  return std::round(1000 * std::pow(std::clamp(ability, 2.0, 100.0) / 100, 0.55)) / 10;
 }
 
 }  // namespace

@@ -81,11 +81,12 @@ TEST(Advice, IsWhatAnExperiencedUserWouldGive) {
 TEST(Advice, StepsAndUpgradesDeliverWhatTheySay) {
   const Sandbox box;
   compute_known_set_ups(box);
-  const json steps =
-      rows_for(box, "improvements", "qwen-2.5-coder-32b", "rtx-4090-24gb", "workload = 'coding'");
-  ASSERT_FALSE(steps.empty());
-  EXPECT_EQ(steps.front()["step"], "q8_cache");
-  EXPECT_EQ(steps.back()["new_hardware"], "rtx-5090-32gb");
+  EXPECT_EQ(box.results("SELECT DISTINCT step FROM improvements").size(), 4);
+  // Of these devices, the cheapest that holds a 70B model at four bits.
+  EXPECT_EQ(rows_for(box, "improvements", "llama-3.3-70b", "rtx-4090-24gb",
+                     "workload = 'chat' AND step = 'other_device'")
+                .at(0)["new_hardware"],
+            "2x-rtx-3090-24gb");
   EXPECT_EQ(rows_for(box, "improvements", "llama-3.1-8b", "rtx-4090-24gb", "workload = 'chat'"),
             json::array());
 
