@@ -53,7 +53,7 @@ class FitLookup {
   explicit FitLookup(SQLite::Database& results)
       : shape_(read_run_info(results).shape),
         query_(results,
-               "SELECT fit FROM _cells c JOIN _outcomes o ON o.id = c.outcome_id "
+               "SELECT fit FROM _cells c JOIN _outcomes o ON o.id = c.judgement >> 24 "
                "WHERE c.id = ?") {}
 
   // The place is a model, a device, a workload and a quant.

@@ -49,15 +49,15 @@ std::string unused_file_name(const std::string& view, std::set<std::string>& use
 // SQLite's columns have no fixed type, so a field's is found from its values.
 void widen_types(std::vector<CsvField>& fields, sqlite3_stmt* row) {
   for (int column = 0; column < std::ssize(fields); ++column) {
-    FieldType& type = fields[column].type;
-    if (type == FieldType::string) {
+    ColumnType& type = fields[column].type;
+    if (type == ColumnType::string) {
       continue;
     }
     const int stored = sqlite3_column_type(row, column);
-    const FieldType numeric = stored == SQLITE_INTEGER ? FieldType::integer : FieldType::number;
+    const ColumnType numeric = stored == SQLITE_INTEGER ? ColumnType::integer : ColumnType::number;
     if (stored != SQLITE_NULL) {
-      type = std::max(type,
-                      stored == SQLITE_TEXT || stored == SQLITE_BLOB ? FieldType::string : numeric);
+      type = std::max(
+          type, stored == SQLITE_TEXT || stored == SQLITE_BLOB ? ColumnType::string : numeric);
     }
   }
 }

@@ -12,14 +12,14 @@
 namespace fitgrid {
 
 // A column has the latest type of any of its values; `unknown` while all are NULL.
-enum class FieldType : std::uint8_t { unknown, integer, number, string };
-constexpr auto enum_names(FieldType /*tag*/) {
+enum class ColumnType : std::uint8_t { unknown, integer, number, string };
+constexpr auto enum_names(ColumnType /*tag*/) {
   return name_list("any", "integer", "number", "string");
 }
 
 struct CsvField {
   std::string name;
-  FieldType type = FieldType::unknown;
+  ColumnType type = ColumnType::unknown;
 };
 
 struct CsvResource {

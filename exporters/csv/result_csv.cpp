@@ -54,11 +54,11 @@ struct CsvLineWriter {
 }
 
 template <int Places>
-FieldType field_type(Decimal<Places> /*number*/) {
-  return Places == 0 ? FieldType::integer : FieldType::number;
+ColumnType field_type(Decimal<Places> /*number*/) {
+  return Places == 0 ? ColumnType::integer : ColumnType::number;
 }
-FieldType field_type(const auto& /*names*/) {
-  return FieldType::string;
+ColumnType field_type(const auto& /*names*/) {
+  return ColumnType::string;
 }
 
 }  // namespace

@@ -36,8 +36,8 @@ constexpr std::size_t first_upgrade_column = 6;
 
 PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const GridCell& cell) {
   return {id,
-          outcome_id,
-          cell.score | cell.quant_table_score << 7 | cell.speed_factor_permille << 14,
+          outcome_id << outcome_id_bit | cell.score | cell.quant_table_score << 7 |
+              cell.speed_factor_permille << 14,
           cell.required_mgib,
           cell.runtime_mgib,
           or_null(cell.has_speed, cell.host_ram_mgib),
@@ -45,16 +45,15 @@ PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const GridCell& c
           or_null(cell.has_speed, cell.prefill_deci_tok_s),
           or_null(cell.has_speed, cell.ttft_ms),
           or_null(cell.has_safe_context, cell.safe_context_tokens),
-          or_null(cell.has_bands, pack_bands(cell.bands)),
+          or_null(cell.has_bands, pack_bands(cell.bands) | std::int64_t{cell.max_users} << 30),
           or_null(cell.has_speed, cell.offload_pct | cell.host_layers << 7 |
                                       std::int64_t{cell.cpu_moe_layers} << 19 |
-                                      std::int64_t{cell.offload_context_tokens} << 31),
-          or_null(cell.has_bands, cell.max_users)};
+                                      std::int64_t{cell.offload_context_tokens} << 31)};
 }
 
 GridCell unpack_cell(const PackedCell& row, const Outcome& outcome) {
-  const auto& [id, outcome_id, scores, required, runtime, host_ram, decode, prefill, ttft,
-               safe_context, bands, offload, max_users] = row;
+  const auto& [id, scores, required, runtime, host_ram, decode, prefill, ttft, safe_context, bands,
+               offload] = row;
   return {.has_speed = decode != packed_null,
           .has_bands = bands != packed_null,
           .has_safe_context = safe_context != packed_null,
@@ -72,7 +71,7 @@ GridCell unpack_cell(const PackedCell& row, const Outcome& outcome) {
           .ttft_ms = or_zero(ttft),
           .safe_context_tokens = or_zero(safe_context),
           .offload_context_tokens = bits_of<std::int32_t>(or_zero(offload), 31, 30),
-          .max_users = static_cast<std::int32_t>(or_zero(max_users)),
+          .max_users = static_cast<std::int32_t>(or_zero(bands) >> 30),
           .host_layers = bits_of<std::uint16_t>(or_zero(offload), 7, 12),
           .cpu_moe_layers = bits_of<std::uint16_t>(or_zero(offload), 19, 12)};
 }

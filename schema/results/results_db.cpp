@@ -195,7 +195,7 @@ void BlockReader::read(std::int64_t model_id, ModelBlock& block) {
   block.cells.clear();
   for_each_packed_row<PackedCell>(
       results_, "_cells", model_id * cell_count, cell_count, [&](const PackedCell& row) {
-        const auto outcome_id = static_cast<std::size_t>(row[outcome_id_column]);
+        const auto outcome_id = static_cast<std::size_t>(outcome_id_of(row));
         if (outcome_id >= outcomes_.size()) {
           throw damaged(results_);
         }

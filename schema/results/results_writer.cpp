@@ -152,7 +152,7 @@ void ResultsWriter::append(PackedBlock& block) {
     ids.push_back(outcomes_.number(outcome));
   }
   for (PackedCell& cell : block.cells) {
-    cell[outcome_id_column] = ids[cell[outcome_id_column]];
+    set_outcome_id(cell, ids[outcome_id_of(cell)]);
   }
   insert_records(database_, "_needs", block.needs);
   cells_.append(block.cells);

@@ -1,13 +1,13 @@
 -- The tables under the views. They are private: their names and columns may change in any release.
 -- A row's id is its place in the grid, so rows are appended in order and need no other index.
 -- The small tables (_models, _needs, _outcomes and so on) take their columns from their records.
+-- Small figures share a column, since each column costs the sweep about 5% of its speed.
 -- "mgib" is a thousandth of a GiB.
 
 CREATE TABLE _cells (
   -- id = ((model * hardware_count + hardware) * workload_count + workload) * quant_count + quant
   id            INTEGER PRIMARY KEY,
-  outcome_id    INTEGER,
-  scores        INTEGER,  -- from bit 0: score (7 bits), the quant table's score (7), speed factor in permille (10)
+  judgement     INTEGER,  -- from bit 0: score (7 bits), the quant table's score (7), speed factor in permille (10), outcome id
   required_mgib INTEGER,
   runtime_mgib  INTEGER,
   host_ram_mgib INTEGER,
@@ -15,9 +15,8 @@ CREATE TABLE _cells (
   prefill_deci  INTEGER,  -- tenths of a token a second
   ttft_ms       INTEGER,
   safe_context  INTEGER,
-  bands         INTEGER,  -- percent: decode low (7 bits), high - 100 (8), prefill low (7), high - 100 (8)
-  offload       INTEGER,  -- percent (7 bits), host layers (12), CPU expert layers (12), context tokens (30)
-  max_users     INTEGER
+  bands         INTEGER,  -- percent: decode low (7 bits), high - 100 (8), prefill low (7), high - 100 (8); then users
+  offload       INTEGER   -- percent (7 bits), host layers (12), CPU expert layers (12), context tokens (30)
 );
 
 CREATE TABLE _picks (

@@ -46,7 +46,7 @@ SELECT slug, name, license, url FROM _credits;
 CREATE VIEW results AS
 -- A row for every model x hardware x quant x workload.
 SELECT m.slug AS model, h.slug AS hardware, q.slug AS quant, w.slug AS workload,
-       q.swept_runtime AS runtime, o.fit, o.grade, c.scores & 127 AS score,
+       q.swept_runtime AS runtime, o.fit, o.grade, c.judgement & 127 AS score,
        c.required_mgib / 1000.0 AS required_gib,
        b.available_mgib / 1000.0 AS available_gib,
        iif(b.embedding_on_host, n.weights_less_embedding_mgib, n.weights_mgib) / 1000.0 AS weights_gib,
@@ -70,16 +70,16 @@ SELECT m.slug AS model, h.slug AS hardware, q.slug AS quant, w.slug AS workload,
        c.decode_centi * (c.bands & 127) / 100 / 100.0 AS decode_low_tok_s,
        c.decode_centi * (100 + (c.bands >> 7 & 255)) / 100 / 100.0 AS decode_high_tok_s,
        c.prefill_deci * (c.bands >> 15 & 127) / 100 / 10.0 AS prefill_low_tok_s,
-       c.prefill_deci * (100 + (c.bands >> 22)) / 100 / 10.0 AS prefill_high_tok_s,
-       c.ttft_ms * 100 / (100 + (c.bands >> 22)) AS ttft_low_ms,
+       c.prefill_deci * (100 + (c.bands >> 22 & 255)) / 100 / 10.0 AS prefill_high_tok_s,
+       c.ttft_ms * 100 / (100 + (c.bands >> 22 & 255)) AS ttft_low_ms,
        c.ttft_ms * 100 / (c.bands >> 15 & 127) AS ttft_high_ms,
        c.ttft_ms + n.load_ms AS cold_start_ms,
        iif(c.decode_centi IS NULL, NULL, o.evidence) AS evidence,
-       c.max_users,
+       c.bands >> 30 AS max_users,
        m.shape_basis, n.weights_basis, n.mxfp4_experts,
-       iif(c.bands IS NULL, NULL, (c.scores >> 14) / 1000.0) AS speed_factor,
+       iif(c.bands IS NULL, NULL, (c.judgement >> 14 & 1023) / 1000.0) AS speed_factor,
        iif(c.bands IS NULL, NULL, o.fit_factor_pct / 100.0) AS fit_factor,
-       c.scores >> 7 & 127 AS quant_table_score,
+       c.judgement >> 7 & 127 AS quant_table_score,
        o.quant_table_grade,
        recommended.slug AS recommended_quant,
        highest.slug AS highest_quant
@@ -92,7 +92,7 @@ LEFT JOIN _quants recommended ON recommended.id = p.quant_id
 LEFT JOIN _quants highest ON highest.id = p.highest_quant_id
 CROSS JOIN _quants q
 CROSS JOIN _cells c ON c.id = p.id * g.quant_count + q.id
-LEFT JOIN _outcomes o ON o.id = c.outcome_id
+LEFT JOIN _outcomes o ON o.id = c.judgement >> 24
 LEFT JOIN _needs n ON n.id = (m.id * g.workload_count + w.id) * g.quant_count + q.id
 LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + q.id
 WHERE g.rowid = 1;
@@ -143,7 +143,7 @@ CREATE VIEW _pairs AS
 SELECT m.slug AS model, h.slug AS hardware, w.slug AS workload, p.*,
        m.id AS model_id, h.id AS hardware_id, g.workload_count, g.quant_count,
        h.launch_price_usd * h.gpu_count AS launch_price_usd, h.tdp_w * h.gpu_count AS tdp_w,
-       c.outcome_id, c.scores & 127 AS score, c.decode_centi, c.ttft_ms, c.max_users
+       c.judgement >> 24 AS outcome_id, c.judgement & 127 AS score, c.decode_centi, c.ttft_ms, c.bands >> 30 AS max_users
 FROM _run g
 CROSS JOIN _models m
 CROSS JOIN _hardware h
@@ -185,7 +185,7 @@ CREATE VIEW upgrades AS
 -- Up to three devices that would run the model better, the cheapest first.
 SELECT p.model, p.hardware, p.workload, slot.id AS position, h.slug AS new_hardware,
        h.launch_price_usd * h.gpu_count AS launch_price_usd, reasons.name AS reasons,
-       q.slug AS new_quant, o.fit AS new_fit, o.grade AS new_grade, c.scores & 127 AS new_score,
+       q.slug AS new_quant, o.fit AS new_fit, o.grade AS new_grade, c.judgement & 127 AS new_score,
        c.decode_centi / 100.0 AS new_decode_tok_s,
        CAST(round(100.0 * c.decode_centi / p.decode_centi - 100) AS INTEGER) AS faster_pct
 FROM _pairs p
@@ -195,7 +195,7 @@ LEFT JOIN _reason_sets reasons ON reasons.id = CASE slot.id WHEN 1 THEN p.upgrad
 LEFT JOIN _picks there ON there.id = p.id + (h.id - p.hardware_id) * p.workload_count
 LEFT JOIN _quants q ON q.id = there.quant_id
 LEFT JOIN _cells c ON c.id = there.id * p.quant_count + there.quant_id
-LEFT JOIN _outcomes o ON o.id = c.outcome_id;
+LEFT JOIN _outcomes o ON o.id = c.judgement >> 24;
 
 CREATE VIEW measurements AS
 -- Each benchmark run beside its prediction. An error is (predicted - measured) / measured.

@@ -204,7 +204,7 @@ INSERT INTO statements VALUES('credits','rocm-blog','bundled','bundled','{"name"
 INSERT INTO statements VALUES('quants','Q2_K','bundled','bundled','{"bits":2,"bits_per_weight":3.16,"in_grid":true,"mix":"Q2_K","quality_loss":0.27,"reference_gb_per_b":0.39,"reference_quality_label":"Low","reference_speed_factor":0.85,"runtime":"llama.cpp","slug":"Q2_K"}');
 INSERT INTO statements VALUES('quants','Q3_K_S','bundled','bundled','{"bits":3,"bits_per_weight":3.64,"in_grid":true,"mix":"Q3_K_S","quality_loss":0.13,"reference_gb_per_b":0.49,"reference_quality_label":"Low","reference_speed_factor":0.92,"runtime":"llama.cpp","slug":"Q3_K_S"}');
 INSERT INTO statements VALUES('quants','Q3_K_M','bundled','bundled','{"aliases":["Q3_K"],"bits":3,"bits_per_weight":4.0,"in_grid":true,"mix":"Q3_K_M","quality_loss":0.08,"runtime":"llama.cpp","slug":"Q3_K_M"}');
-INSERT INTO statements VALUES('quants','IQ4_XS','bundled','bundled','{"bits":4,"bits_per_weight":4.46,"in_grid":true,"mix":"IQ4_XS","quality_loss":0.033,"runtime":"llama.cpp","slug":"IQ4_XS"}');
+INSERT INTO statements VALUES('quants','IQ4_XS','bundled','bundled','{"bits":4,"bits_per_weight":4.46,"in_grid":true,"mix":"IQ4_XS","quality_loss":0.04,"runtime":"llama.cpp","slug":"IQ4_XS"}');
 INSERT INTO statements VALUES('quants','NVFP4','bundled','bundled','{"aliases":["FP4"],"bits":4,"bits_per_weight":4.5,"in_grid":true,"needs_format":"fp4","quality_loss":0.035,"reference_gb_per_b":0.56,"reference_quality_label":"Medium","reference_speed_factor":1.05,"runtime":"vllm","slug":"NVFP4"}');
 INSERT INTO statements VALUES('quants','Q4_K_M','bundled','bundled','{"aliases":["Q4_K"],"bits":4,"bits_per_weight":4.89,"in_grid":true,"mix":"Q4_K_M","quality_loss":0.025,"reference_gb_per_b":0.61,"reference_quality_label":"Medium","reference_speed_factor":1.0,"runtime":"llama.cpp","slug":"Q4_K_M"}');
 INSERT INTO statements VALUES('quants','Q5_K_M','bundled','bundled','{"aliases":["Q5_K"],"bits":5,"bits_per_weight":5.7,"in_grid":true,"mix":"Q5_K_M","quality_loss":0.01,"reference_gb_per_b":0.72,"reference_quality_label":"High","reference_speed_factor":1.02,"runtime":"llama.cpp","slug":"Q5_K_M"}');
@@ -232,7 +232,7 @@ INSERT INTO statements VALUES('quants','IQ3_S','bundled','bundled','{"bits":3,"b
 INSERT INTO statements VALUES('quants','IQ3_M','bundled','bundled','{"bits":3,"bits_per_weight":3.76,"in_grid":false,"mix":"IQ3_M","mix_ratio":1.0,"quality_loss":0.09,"runtime":"llama.cpp","slug":"IQ3_M"}');
 INSERT INTO statements VALUES('quants','Q3_K_L','bundled','bundled','{"bits":3,"bits_per_weight":4.3,"in_grid":false,"mix":"Q3_K_L","quality_loss":0.068,"runtime":"llama.cpp","slug":"Q3_K_L"}');
 INSERT INTO statements VALUES('quants','Q3_K_XL','bundled','bundled','{"aliases":["UD-Q3_K_XL"],"bits":3,"bits_per_weight":3.88,"in_grid":false,"mix":"Q3_K_M","mix_ratio":0.97,"quality_loss":0.06,"runtime":"llama.cpp","slug":"Q3_K_XL"}');
-INSERT INTO statements VALUES('quants','IQ4_NL','bundled','bundled','{"bits":4,"bits_per_weight":4.68,"in_grid":false,"mix":"IQ4_NL","quality_loss":0.032,"runtime":"llama.cpp","slug":"IQ4_NL"}');
+INSERT INTO statements VALUES('quants','IQ4_NL','bundled','bundled','{"bits":4,"bits_per_weight":4.68,"in_grid":false,"mix":"IQ4_NL","quality_loss":0.038,"runtime":"llama.cpp","slug":"IQ4_NL"}');
 INSERT INTO statements VALUES('quants','Q4_0','bundled','bundled','{"bits":4,"bits_per_weight":4.64,"in_grid":false,"mix":"Q4_0","quality_loss":0.06,"runtime":"llama.cpp","slug":"Q4_0"}');
 INSERT INTO statements VALUES('quants','Q4_1','bundled','bundled','{"bits":4,"bits_per_weight":5.1,"in_grid":false,"mix":"Q4_1","quality_loss":0.057,"runtime":"llama.cpp","slug":"Q4_1"}');
 INSERT INTO statements VALUES('quants','Q4_K_S','bundled','bundled','{"bits":4,"bits_per_weight":4.67,"in_grid":false,"mix":"Q4_K_S","quality_loss":0.036,"runtime":"llama.cpp","slug":"Q4_K_S"}');
@@ -311,7 +311,7 @@ CREATE TABLE runs (
   rejected         TEXT NOT NULL CHECK (json_type(rejected) = 'array'),  -- each with its file, line and cause
   phase_seconds    TEXT NOT NULL CHECK (json_type(phase_seconds) = 'object')
 ) STRICT;
-INSERT INTO runs VALUES(1,'run','2026-12-25T07:49:01Z','2026-12-25T07:49:02Z','published',NULL,'1.0.0','calibrated','9e1b4aa052a3b7f9b78905c846fc577d8cfb26aafbc3a9c7f83938b6bdc87b85',1,2,150,0,'[]','{"check":0.001,"export":0.165,"ingest":0.002,"prepare":0.013,"publish":0.007,"sweep":0.016}');
+INSERT INTO runs VALUES(1,'run','2026-12-25T08:02:00Z','2026-12-25T08:02:00Z','published',NULL,'1.0.0','calibrated','fa349f10f6b353facc67ee8a680e6bdddae861b523d4db42e30ede384f6b60f5',1,2,150,0,'[]','{"check":0.002,"export":0.036,"ingest":0.003,"prepare":0.011,"publish":0.001,"sweep":0.011}');
 CREATE TABLE quants (
   -- A format for weights, and with it the runtime that reads the format.
   slug                    TEXT PRIMARY KEY CHECK (slug GLOB '[A-Za-z0-9]*' AND slug NOT GLOB '*[^A-Za-z0-9._-]*'),
@@ -331,7 +331,7 @@ CREATE TABLE quants (
 INSERT INTO quants VALUES('Q2_K',NULL,'llama.cpp',1,2,3.1600000000000001421,'Q2_K',NULL,NULL,0.27000000000000001776,0.39000000000000001332,0.84999999999999997779,'Low');
 INSERT INTO quants VALUES('Q3_K_S',NULL,'llama.cpp',1,3,3.6400000000000001243,'Q3_K_S',NULL,NULL,0.13000000000000000444,0.48999999999999999111,0.92000000000000003996,'Low');
 INSERT INTO quants VALUES('Q3_K_M','["Q3_K"]','llama.cpp',1,3,4.0,'Q3_K_M',NULL,NULL,0.080000000000000001665,NULL,NULL,NULL);
-INSERT INTO quants VALUES('IQ4_XS',NULL,'llama.cpp',1,4,4.4599999999999999644,'IQ4_XS',NULL,NULL,0.033000000000000001554,NULL,NULL,NULL);
+INSERT INTO quants VALUES('IQ4_XS',NULL,'llama.cpp',1,4,4.4599999999999999644,'IQ4_XS',NULL,NULL,0.040000000000000000832,NULL,NULL,NULL);
 INSERT INTO quants VALUES('NVFP4','["FP4"]','vllm',1,4,4.5,NULL,NULL,'fp4',0.03500000000000000333,0.56000000000000005329,1.0500000000000000444,'Medium');
 INSERT INTO quants VALUES('Q4_K_M','["Q4_K"]','llama.cpp',1,4,4.8899999999999996802,'Q4_K_M',NULL,NULL,0.025000000000000001387,0.60999999999999998667,1.0,'Medium');
 INSERT INTO quants VALUES('Q5_K_M','["Q5_K"]','llama.cpp',1,5,5.7000000000000001776,'Q5_K_M',NULL,NULL,0.010000000000000000208,0.71999999999999997335,1.0200000000000000177,'High');
@@ -359,7 +359,7 @@ INSERT INTO quants VALUES('IQ3_S',NULL,'llama.cpp',0,3,3.6600000000000001421,'IQ
 INSERT INTO quants VALUES('IQ3_M',NULL,'llama.cpp',0,3,3.7599999999999997868,'IQ3_M',1.0,NULL,0.089999999999999996669,NULL,NULL,NULL);
 INSERT INTO quants VALUES('Q3_K_L',NULL,'llama.cpp',0,3,4.2999999999999998223,'Q3_K_L',NULL,NULL,0.068000000000000004884,NULL,NULL,NULL);
 INSERT INTO quants VALUES('Q3_K_XL','["UD-Q3_K_XL"]','llama.cpp',0,3,3.8799999999999998934,'Q3_K_M',0.96999999999999997335,NULL,0.059999999999999997779,NULL,NULL,NULL);
-INSERT INTO quants VALUES('IQ4_NL',NULL,'llama.cpp',0,4,4.6799999999999997157,'IQ4_NL',NULL,NULL,0.032000000000000000666,NULL,NULL,NULL);
+INSERT INTO quants VALUES('IQ4_NL',NULL,'llama.cpp',0,4,4.6799999999999997157,'IQ4_NL',NULL,NULL,0.037999999999999999056,NULL,NULL,NULL);
 INSERT INTO quants VALUES('Q4_0',NULL,'llama.cpp',0,4,4.6399999999999996802,'Q4_0',NULL,NULL,0.059999999999999997779,NULL,NULL,NULL);
 INSERT INTO quants VALUES('Q4_1',NULL,'llama.cpp',0,4,5.0999999999999996447,'Q4_1',NULL,NULL,0.057000000000000002053,NULL,NULL,NULL);
 INSERT INTO quants VALUES('Q4_K_S',NULL,'llama.cpp',0,4,4.6699999999999999289,'Q4_K_S',NULL,NULL,0.035999999999999997279,NULL,NULL,NULL);
