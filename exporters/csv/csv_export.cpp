@@ -140,6 +140,7 @@ class CsvExport {
   void add_queried(const std::string& view) {
     ViewQuery query(source_, view);
     std::vector<CsvField> fields;
+    fields.reserve(query.columns().size());
     for (const std::string& column : query.columns()) {
       fields.push_back({column});
     }
