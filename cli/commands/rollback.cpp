@@ -28,10 +28,10 @@ ExitCode roll_back(const Session& session) {
                 [&] { staged = stage_export(dir.previous_results(), {.out = dir.json_export()}); });
     }
     run.phase("publish", [&] {
-      swap_with_previous(dir, is_published_sound);
       if (staged) {
         staged->commit();
       }
+      swap_with_previous(dir, is_published_sound);
     });
   });
   if (!session.quiet) {

@@ -41,8 +41,18 @@ void rehearse_views(const DataDir& dir, const Dimensions& dimensions,
 SweepReport sweep_with_progress(const GridEstimator& estimator, ResultsWriter* writer, int threads,
                                 bool quiet) {
   ProgressLine progress(estimator.dimensions().shape().cells(), !quiet);
-  return sweep(estimator, writer,
-               {.threads = threads, .on_progress = [&](auto done) { progress.update(done); }});
+  SweepReport report;
+  with_threads(threads, [&] {
+    report = sweep(estimator, writer, [&](auto done) { progress.update(done); });
+  });
+  return report;
+}
+
+std::unique_ptr<GridEstimator> prepared_estimator(const Catalog& catalog,
+                                                  const JobSettings& settings) {
+  std::unique_ptr<GridEstimator> estimator;
+  with_threads(settings.threads, [&] { estimator = grid_estimator(catalog, settings.estimator); });
+  return estimator;
 }
 
 // The published file matters only as a yardstick, so damage found in it stops nothing.
@@ -92,12 +102,11 @@ JobReport compute_and_publish(RecordedRun& run, const JobSettings& settings, boo
   JobReport report;
 
   run.phase("prepare", [&] {
-    estimator = grid_estimator(naming_errors(dir.catalog(), catalog_format,
-                                             [&] {
-                                               ensure_base_data(run.catalog());
-                                               return read_catalog(run.catalog());
-                                             }),
-                               settings.estimator);
+    const Catalog catalog = naming_errors(dir.catalog(), catalog_format, [&] {
+      ensure_base_data(run.catalog());
+      return read_catalog(run.catalog());
+    });
+    estimator = prepared_estimator(catalog, settings);
     report.run = estimator->dimensions().run;
     run.note_results(report.run);
     if (!settings.force) {
@@ -136,16 +145,17 @@ JobReport compute_and_publish(RecordedRun& run, const JobSettings& settings, boo
     });
   }
   run.phase("publish", [&] {
-    publish_results(dir, fresh, is_published_sound);
+    // The export first, since it is the one that can still refuse.
     if (staged) {
       staged->commit();
     }
+    publish_results(dir, fresh, is_published_sound);
   });
   return report;
 }
 
 JobReport compute_dry(const DataDir& dir, const JobSettings& settings, bool quiet) {
-  const auto estimator = grid_estimator(catalog_for_reading(dir), settings.estimator);
+  const auto estimator = prepared_estimator(catalog_for_reading(dir), settings);
   return {.run = estimator->dimensions().run,
           .sweep = sweep_with_progress(*estimator, nullptr, settings.threads, quiet)};
 }

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <oneapi/tbb/parallel_for_each.h>
+
 #include "compute/calibrated/advice.hpp"
 #include "compute/grading/quality.hpp"
 #include "compute/grading/score.hpp"
@@ -27,7 +29,7 @@ double to_hundredths(double value) {
 
 void predict_measurements(const Catalog& catalog, const SpeedModel& speeds,
                           Dimensions& dimensions) {
-  for (PredictedMeasurement& run : dimensions.measurements) {
+  tbb::parallel_for_each(dimensions.measurements, [&](PredictedMeasurement& run) {
     if (const std::optional<RunRecords> with = records_of(catalog, run)) {
       const Speed speed = predict_run(speeds, with->model, with->hardware, with->quant, run);
       run.est_decode_tok_s = to_hundredths(speed.decode_tok_s);
@@ -35,15 +37,15 @@ void predict_measurements(const Catalog& catalog, const SpeedModel& speeds,
       run.est_decode_high_tok_s = to_hundredths(speed.decode_tok_s * speed.decode_band.high_ratio);
       run.est_prefill_tok_s = to_hundredths(speed.prefill_tok_s);
     }
-  }
-  for (PredictedServing& run : dimensions.serving_measurements) {
+  });
+  tbb::parallel_for_each(dimensions.serving_measurements, [&](PredictedServing& run) {
     if (const std::optional<RunRecords> with = records_of(catalog, run)) {
       const ServingSpeed speed =
           predict_serving(speeds, with->model, with->hardware, with->quant, run);
       run.est_ttft_ms = to_hundredths(speed.ttft_ms);
       run.est_tpot_ms = to_hundredths(speed.tpot_ms);
     }
-  }
+  });
 }
 
 class CalibratedGrid final : public GridEstimator {
@@ -67,14 +69,19 @@ class CalibratedGrid final : public GridEstimator {
       quant.quality_label = quality_label_of(quant);
     }
     const SpeedModel speeds = speed_model(catalog.calibration);
-    for (const GridHardware& hardware : dimensions_.hardware) {
-      advice_.candidate_quants.push_back(recommendable_quants(dimensions_, hardware));
+    const GridShape& shape = dimensions_.shape();
+    advice_.candidate_quants.resize(shape.hardware);
+    offers_.resize(shape.hardware * shape.quants);
+    dimensions_.budgets.resize(offers_.size());
+    tbb::parallel_for_each(dimensions_.hardware, [&](const GridHardware& hardware) {
+      advice_.candidate_quants[hardware.id] = recommendable_quants(dimensions_, hardware);
       for (const GridQuant& quant : dimensions_.quants) {
-        offers_.push_back(offer_of(speeds, hardware, quant, {.runtime = quant.runtime}));
-        dimensions_.budgets.push_back(budget_row(offers_.back()));
-        dimensions_.budgets.back().id = std::ssize(offers_) - 1;
+        const std::int64_t index = shape.budget_index(hardware.id, quant.id);
+        offers_[index] = offer_of(speeds, hardware, quant, {.runtime = quant.runtime});
+        dimensions_.budgets[index] = budget_row(offers_[index]);
+        dimensions_.budgets[index].id = index;
       }
-    }
+    });
     predict_measurements(catalog, speeds, dimensions_);
   }
 

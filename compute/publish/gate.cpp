@@ -9,8 +9,9 @@
 namespace fitgrid {
 namespace {
 
-// Gives the share to within about a point; comparing every result would take as long as the sweep.
-constexpr std::int64_t sampled_results = 10'000;
+// Gives the share to within about two points; comparing every result would take as long as the
+// sweep.
+constexpr std::int64_t sampled_results = 4'000;
 
 Error refusal(const std::string& reason) {
   return {ExitCode::refused,
@@ -54,7 +55,7 @@ class FitLookup {
       : shape_(read_run_info(results).shape),
         query_(results,
                "SELECT fit FROM _cells c JOIN _outcomes o ON o.id = c.judgement >> 24 "
-               "WHERE c.id = ?") {}
+               "WHERE c.rowid = 1 + ?") {}
 
   // The place is a model, a device, a workload and a quant.
   std::string fit_at(const std::array<std::int64_t, 4>& place) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_pipeline.h>
@@ -23,6 +22,7 @@ constexpr std::int64_t most_cells_in_flight = 700'000;
 
 struct Parcel {
   std::int64_t model_id = 0;
+  ModelBlock block;
   PackedBlock packed;
   SweepReport report;
 };
@@ -47,19 +47,22 @@ void add_to(SweepReport& total, const SweepReport& part) {
 
 }  // namespace
 
+void with_threads(int threads, const std::function<void()>& work) {
+  const int count = threads > 0 ? threads : tbb::info::default_concurrency();
+  const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, count);
+  tbb::task_arena(count).execute(work);
+}
+
 SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
-                  const SweepOptions& options) {
+                  const OnProgress& on_progress) {
   const Dimensions& dimensions = estimator.dimensions();
   const GridShape& shape = dimensions.shape();
   const std::int64_t most_blocks = std::max<std::int64_t>(
       2, most_cells_in_flight / std::max<std::int64_t>(1, shape.cells_per_model()));
-  const int wanted = options.threads > 0 ? options.threads : tbb::info::default_concurrency();
-  const int threads = static_cast<int>(std::min<std::int64_t>(wanted, most_blocks));
-  const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
+  const int threads = tbb::this_task_arena::max_concurrency();
 
   // A model's parcel is free again once the model that many places before it has been written.
   std::vector<Parcel> parcels(std::min(blocks_per_thread * threads, most_blocks));
-  tbb::enumerable_thread_specific<ModelBlock> blocks;
   std::int64_t next_model = 0;
   SweepReport total;
 
@@ -74,12 +77,13 @@ SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
   };
   const auto estimate_model = [&](Parcel* parcel) {
     throw_if_stopped();
-    ModelBlock& block = blocks.local();
+    ModelBlock& block = parcel->block;
     estimator.estimate_cells(parcel->model_id, block);
     estimator.advise(block);
     parcel->report = report_on(dimensions, block);
     if (writer != nullptr) {
       pack_block(shape, block, parcel->packed);
+      writer->start_syncing();
     }
     return parcel;
   };
@@ -88,17 +92,13 @@ SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
       writer->append(parcel->packed);
     }
     add_to(total, parcel->report);
-    if (options.on_progress) {
-      options.on_progress(total.results);
-    }
+    on_progress(total.results);
   };
-  tbb::task_arena(threads).execute([&] {
-    tbb::parallel_pipeline(
-        parcels.size(),
-        tbb::make_filter<void, Parcel*>(tbb::filter_mode::serial_in_order, take_model) &
-            tbb::make_filter<Parcel*, Parcel*>(tbb::filter_mode::parallel, estimate_model) &
-            tbb::make_filter<Parcel*, void>(tbb::filter_mode::serial_in_order, write_model));
-  });
+  tbb::parallel_pipeline(
+      parcels.size(),
+      tbb::make_filter<void, Parcel*>(tbb::filter_mode::serial_in_order, take_model) &
+          tbb::make_filter<Parcel*, Parcel*>(tbb::filter_mode::parallel, estimate_model) &
+          tbb::make_filter<Parcel*, void>(tbb::filter_mode::serial_in_order, write_model));
   return total;
 }
 

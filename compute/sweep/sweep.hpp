@@ -12,11 +12,12 @@ namespace fitgrid {
 
 class ResultsWriter;
 
-struct SweepOptions {
-  int threads = 0;  // 0: one for each core
-  // Called in order, by one thread at a time, with the number of results done.
-  std::function<void(std::int64_t)> on_progress;
-};
+// Runs `work` with that many threads, or with one for each core if it is 0. It bounds every
+// parallel loop inside, in `sweep` and in `grid_estimator` alike.
+void with_threads(int threads, const std::function<void()>& work);
+
+// Called in order, by one thread at a time, with the number of results done.
+using OnProgress = std::function<void(std::int64_t)>;
 
 struct SweepReport {
   std::int64_t results = 0;
@@ -27,6 +28,6 @@ struct SweepReport {
 // Workers estimate a model each, and one writer appends their blocks in order, so the file is the
 // same for any number of threads. With no writer, the results are only counted and checked.
 SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
-                  const SweepOptions& options);
+                  const OnProgress& on_progress);
 
 }  // namespace fitgrid

@@ -34,9 +34,8 @@ constexpr std::size_t first_upgrade_column = 6;
 
 }  // namespace
 
-PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const GridCell& cell) {
-  return {id,
-          outcome_id << outcome_id_bit | cell.score | cell.quant_table_score << 7 |
+PackedCell pack_cell(std::int64_t outcome_id, const GridCell& cell) {
+  return {outcome_id << outcome_id_bit | cell.score | cell.quant_table_score << 7 |
               cell.speed_factor_permille << 14,
           cell.required_mgib,
           cell.runtime_mgib,
@@ -52,7 +51,7 @@ PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const GridCell& c
 }
 
 GridCell unpack_cell(const PackedCell& row, const Outcome& outcome) {
-  const auto& [id, scores, required, runtime, host_ram, decode, prefill, ttft, safe_context, bands,
+  const auto& [scores, required, runtime, host_ram, decode, prefill, ttft, safe_context, bands,
                offload] = row;
   return {.has_speed = decode != packed_null,
           .has_bands = bands != packed_null,

@@ -13,26 +13,26 @@ namespace fitgrid {
 
 inline constexpr std::int64_t packed_null = std::numeric_limits<std::int64_t>::min();
 
-// Each starts with its row's id.
-using PackedCell = std::array<std::int64_t, 11>;
+// Picks and steps start with their row's id.
+using PackedCell = std::array<std::int64_t, 10>;
 using PackedPick = std::array<std::int64_t, 9>;
 using PackedStep = std::array<std::int64_t, 10>;
 
 inline constexpr int outcome_id_bit = 24;
 
 inline std::int64_t outcome_id_of(const PackedCell& row) {
-  return row[1] >> outcome_id_bit;
+  return row[0] >> outcome_id_bit;
 }
 
 inline void set_outcome_id(PackedCell& row, std::int64_t id) {
-  row[1] = (row[1] & ((1 << outcome_id_bit) - 1)) | id << outcome_id_bit;
+  row[0] = (row[0] & ((1 << outcome_id_bit) - 1)) | id << outcome_id_bit;
 }
 
 // What the bits of a band can hold.
 inline constexpr int lowest_band_pct = 1;
 inline constexpr int highest_band_pct = 355;
 
-PackedCell pack_cell(std::int64_t id, std::int64_t outcome_id, const GridCell& cell);
+PackedCell pack_cell(std::int64_t outcome_id, const GridCell& cell);
 GridCell unpack_cell(const PackedCell& row, const Outcome& outcome);
 
 PackedPick pack_pick(std::int64_t id, const Pick& pick);

@@ -83,7 +83,7 @@ void for_each_packed_row(SQLite::Database& results, std::string_view table, std:
     columns += ", " + quoted_identifier(all.getColumnName(column));
   }
   const std::string sql =
-      fmt::format("SELECT 1 FROM {} WHERE id >= {} AND id < {} AND {}(?{})", table, first_id,
+      fmt::format("SELECT 1 FROM {} WHERE rowid >= {} AND rowid < {} AND {}(?{})", table, first_id,
                   first_id + count, take_row_function, columns);
   RowTaker taker{.take = [&](sqlite3_value** values) {
     for (std::int64_t& value : row) {
@@ -194,7 +194,7 @@ void BlockReader::read(std::int64_t model_id, ModelBlock& block) {
       fmt::format("id >= {} AND id < {}", model_id * need_count, (model_id + 1) * need_count));
   block.cells.clear();
   for_each_packed_row<PackedCell>(
-      results_, "_cells", model_id * cell_count, cell_count, [&](const PackedCell& row) {
+      results_, "_cells", 1 + model_id * cell_count, cell_count, [&](const PackedCell& row) {
         const auto outcome_id = static_cast<std::size_t>(outcome_id_of(row));
         if (outcome_id >= outcomes_.size()) {
           throw damaged(results_);

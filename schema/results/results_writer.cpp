@@ -51,9 +51,9 @@ void insert_names(SQLite::Database& database, std::string_view table, const auto
 void write_code_names(SQLite::Database& database) {
   insert_names(database, "_fits", names_of<Fit>);
   insert_names(database, "_step_kinds", names_of<StepKind>);
-  std::vector<std::string> reason_sets;
-  for (std::uint32_t bits = 0; bits < 1U << names_of<UpgradeReason>.size(); ++bits) {
-    reason_sets.push_back(joined_names(CodeSet<UpgradeReason>{bits}));
+  std::vector<std::string> reason_sets(1U << names_of<UpgradeReason>.size());
+  for (std::uint32_t bits = 0; bits < reason_sets.size(); ++bits) {
+    reason_sets[bits] = joined_names(CodeSet<UpgradeReason>{bits});
   }
   insert_names(database, "_reason_sets", reason_sets);
 }
@@ -118,7 +118,6 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
   }
   packed.outcomes.clear();
   packed.cells.clear();
-  id = block.model_id * shape.cells_per_model();
   const Outcome* previous = nullptr;
   std::int64_t outcome_number = 0;
   for (const GridCell& cell : block.cells) {
@@ -126,7 +125,7 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
       outcome_number = packed.outcomes.number(cell.outcome);
     }
     previous = &cell.outcome;
-    packed.cells.push_back(pack_cell(id++, outcome_number, cell));
+    packed.cells.push_back(pack_cell(outcome_number, cell));
   }
   const std::int64_t first_pick = block.model_id * shape.picks_per_model();
   packed.picks.clear();
@@ -142,9 +141,9 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
 ResultsWriter::ResultsWriter(const std::filesystem::path& path, const Dimensions& dimensions)
     : database_(start_results(path, dimensions)),
       file_(path, O_WRONLY),
-      cells_(database_, "_cells", RowAppender::Ids::consecutive),
-      picks_(database_, "_picks", RowAppender::Ids::consecutive),
-      steps_(database_, "_steps", RowAppender::Ids::with_gaps) {}
+      cells_(database_, "_cells"),
+      picks_(database_, "_picks"),
+      steps_(database_, "_steps") {}
 
 void ResultsWriter::append(PackedBlock& block) {
   std::vector<std::int64_t> ids;
@@ -158,7 +157,9 @@ void ResultsWriter::append(PackedBlock& block) {
   cells_.append(block.cells);
   picks_.append(block.picks);
   steps_.append(block.steps);
-  // The disk works while we do, so the last sync is short and a stop signal is obeyed in time.
+}
+
+void ResultsWriter::start_syncing() const {
   ::sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 

@@ -47,6 +47,10 @@ class ResultsWriter {
   // Blocks must come in the order of their models.
   void append(PackedBlock& block);
 
+  // Sets the disk to work on what is written so far, so that the last sync is short and a stop
+  // signal is obeyed in time. Any thread may call it.
+  void start_syncing() const;
+
   // Adds the views, and puts the file on the disk.
   void finish();
 

@@ -97,25 +97,16 @@ std::unique_ptr<RowAppender::Batch> registered_batch(SQLite::Database& database,
   return batch;
 }
 
-std::string insert_from_batch(const std::string& table, std::span<const std::string> columns) {
-  return fmt::format("INSERT OR FAIL INTO {0} ({1}) SELECT {1} FROM {0}_batch", table,
-                     fmt::format("{}", fmt::join(columns, ", ")));
-}
-
 }  // namespace
 
-RowAppender::RowAppender(SQLite::Database& database, const std::string& table, Ids ids)
+RowAppender::RowAppender(SQLite::Database& database, const std::string& table)
     : batch_(registered_batch(database, table)),
-      with_ids_(database, insert_from_batch(table, batch_->columns)),
-      without_ids_(database, insert_from_batch(table, std::span(batch_->columns).subspan(1))),
-      ids_(ids) {}
+      insert_(database, fmt::format("INSERT OR FAIL INTO {0} SELECT * FROM {0}_batch", table)) {}
 
 void RowAppender::append_bytes(std::span<const std::byte> rows) {
-  SQLite::Statement& insert = has_rows_ && ids_ == Ids::consecutive ? without_ids_ : with_ids_;
   batch_->rows = rows;
-  insert.exec();
-  insert.reset();
-  has_rows_ = has_rows_ || !rows.empty();
+  insert_.exec();
+  insert_.reset();
 }
 
 }  // namespace fitgrid

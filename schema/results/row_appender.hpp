@@ -15,11 +15,8 @@ namespace fitgrid {
 // virtual table, which is faster than binding each value.
 class RowAppender {
  public:
-  // Ids that count up without a gap can be left to SQLite, which then need not search for each.
-  enum class Ids : std::uint8_t { consecutive, with_gaps };
-
-  // A row has a value for each of the table's columns, the first being its id; packed_null is NULL.
-  RowAppender(SQLite::Database& database, const std::string& table, Ids ids);
+  // A row has a value for each of the table's columns; packed_null is NULL.
+  RowAppender(SQLite::Database& database, const std::string& table);
 
   template <std::size_t Width>
   void append(const std::vector<std::array<std::int64_t, Width>>& rows) {
@@ -35,10 +32,7 @@ class RowAppender {
   void append_bytes(std::span<const std::byte> rows);
 
   std::unique_ptr<Batch> batch_;
-  SQLite::Statement with_ids_;
-  SQLite::Statement without_ids_;
-  Ids ids_;
-  bool has_rows_ = false;
+  SQLite::Statement insert_;
 };
 
 }  // namespace fitgrid

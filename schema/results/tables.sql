@@ -5,8 +5,8 @@
 -- "mgib" is a thousandth of a GiB.
 
 CREATE TABLE _cells (
-  -- id = ((model * hardware_count + hardware) * workload_count + workload) * quant_count + quant
-  id            INTEGER PRIMARY KEY,
+  -- rowid = 1 + ((model * hardware_count + hardware) * workload_count + workload) * quant_count + quant
+  -- Naming the id would cost a search or a copy for each row. Counting from 1 survives a VACUUM.
   judgement     INTEGER,  -- from bit 0: score (7 bits), the quant table's score (7), speed factor in permille (10), outcome id
   required_mgib INTEGER,
   runtime_mgib  INTEGER,

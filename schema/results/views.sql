@@ -91,7 +91,7 @@ CROSS JOIN _picks p ON p.id = (m.id * g.hardware_count + h.id) * g.workload_coun
 LEFT JOIN _quants recommended ON recommended.id = p.quant_id
 LEFT JOIN _quants highest ON highest.id = p.highest_quant_id
 CROSS JOIN _quants q
-CROSS JOIN _cells c ON c.id = p.id * g.quant_count + q.id
+CROSS JOIN _cells c ON c.rowid = 1 + p.id * g.quant_count + q.id
 LEFT JOIN _outcomes o ON o.id = c.judgement >> 24
 LEFT JOIN _needs n ON n.id = (m.id * g.workload_count + w.id) * g.quant_count + q.id
 LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + q.id
@@ -149,7 +149,7 @@ CROSS JOIN _models m
 CROSS JOIN _hardware h
 CROSS JOIN _workloads w
 CROSS JOIN _picks p ON p.id = (m.id * g.hardware_count + h.id) * g.workload_count + w.id
-LEFT JOIN _cells c ON c.id = p.id * g.quant_count + p.quant_id
+LEFT JOIN _cells c ON c.rowid = 1 + p.id * g.quant_count + p.quant_id
 WHERE g.rowid = 1;
 
 CREATE VIEW rankings AS
@@ -194,7 +194,7 @@ CROSS JOIN _hardware h ON h.id = CASE slot.id WHEN 1 THEN p.upgrade_1 WHEN 2 THE
 LEFT JOIN _reason_sets reasons ON reasons.id = CASE slot.id WHEN 1 THEN p.upgrade_1 WHEN 2 THEN p.upgrade_2 ELSE p.upgrade_3 END & 15
 LEFT JOIN _picks there ON there.id = p.id + (h.id - p.hardware_id) * p.workload_count
 LEFT JOIN _quants q ON q.id = there.quant_id
-LEFT JOIN _cells c ON c.id = there.id * p.quant_count + there.quant_id
+LEFT JOIN _cells c ON c.rowid = 1 + there.id * p.quant_count + there.quant_id
 LEFT JOIN _outcomes o ON o.id = c.judgement >> 24;
 
 CREATE VIEW measurements AS

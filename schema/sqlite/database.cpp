@@ -63,7 +63,10 @@ int checked_format_version(SQLite::Database& database, const DatabaseFormat& for
 }
 
 void check_integrity(SQLite::Database& database) {
+  // CHECK constraints say nothing of damage, and would take most of the time.
+  database.exec("PRAGMA ignore_check_constraints = ON");
   const std::string verdict = database.execAndGet("PRAGMA quick_check(1)").getString();
+  database.exec("PRAGMA ignore_check_constraints = OFF");
   if (verdict != "ok") {
     throw SQLite::Exception(verdict, SQLITE_CORRUPT);
   }

@@ -63,7 +63,7 @@ double textbook_writer_rate(const GridEstimator& estimator, const std::filesyste
   SQLite::Database database = scratch_database(file);
   std::string columns;
   std::string marks;
-  for (std::size_t column = 1; column < std::tuple_size_v<PackedCell>; ++column) {
+  for (std::size_t column = 0; column < std::tuple_size_v<PackedCell>; ++column) {
     columns += fmt::format("value_{} REAL, ", column);
     marks += ", ?";
   }
@@ -79,7 +79,7 @@ double textbook_writer_rate(const GridEstimator& estimator, const std::filesyste
       insert.bind(3, dimensions.quants[index % shape.quants].slug);
       insert.bind(4, dimensions.workloads[index / shape.quants % shape.workloads].slug);
       int parameter = 4;
-      for (const std::int64_t value : std::span(packed.cells[index]).subspan(1)) {
+      for (const std::int64_t value : packed.cells[index]) {
         if (value == packed_null) {
           insert.bind(++parameter);
         } else {
@@ -96,7 +96,7 @@ double append_ceiling_rate(const GridEstimator& estimator, const std::filesystem
   const TemporaryPath removed(file);
   SQLite::Database database = scratch_database(file);
   run_sql_file(database, "results/tables.sql");
-  RowAppender appender(database, "_cells", RowAppender::Ids::consecutive);
+  RowAppender appender(database, "_cells");
   return writing_rate(estimator, 1, database,
                       [&](auto& /*block*/, PackedBlock& packed) { appender.append(packed.cells); });
 }

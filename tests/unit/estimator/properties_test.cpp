@@ -121,7 +121,7 @@ TEST_F(Properties, SafeContextIsTheInverseOfTheMemoryFunction) {
 TEST_F(Properties, ACellSurvivesPacking) {
   for (int trial = 0; trial < trials; ++trial) {
     const GridCell cell = cell_of(any_case());
-    ASSERT_TRUE(unpack_cell(pack_cell(0, 0, cell), cell.outcome) == cell);
+    ASSERT_TRUE(unpack_cell(pack_cell(0, cell), cell.outcome) == cell);
   }
 }
 
