@@ -59,6 +59,7 @@ void for_each_answer_field(const CaseAnswer& answer, auto visit) {
 
 void print_answer_header(const Table& table) {
   std::vector<std::string> fields;
+  fields.reserve(table.columns.size());
   for (const TableColumn& column : table.columns) {
     fields.push_back(column.header);
   }
@@ -70,6 +71,7 @@ void print_answer_header(const Table& table) {
 void print_answer_row(const Table& table, const TableRow& row,
                       const std::optional<CaseAnswer>& answer, std::string_view error) {
   std::vector<std::string> fields;
+  fields.reserve(table.columns.size());
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     fields.push_back(row.cells[column].text);
   }

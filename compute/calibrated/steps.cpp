@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "compute/calibrated/advice.hpp"
 
@@ -164,14 +165,13 @@ class StepFinder {
     if (start.cell.outcome.fit == Fit::runs_well) {
       return std::nullopt;
     }
-    const std::vector<Demand>& shorter = variants_of(start).shorter;
     std::optional<StepResult> found;
-    for (auto demand = shorter.rbegin(); demand != shorter.rend(); ++demand) {
-      const GridCell cell = estimate_fit_and_speed(*demand, offer_at(start));
+    for (const Demand& demand : std::views::reverse(variants_of(start).shorter)) {
+      const GridCell cell = estimate_fit_and_speed(demand, offer_at(start));
       if (cell.outcome.fit >= start.cell.outcome.fit) {
         break;
       }
-      found = step_result(start.device, start.quant, demand->context_tokens, cell);
+      found = step_result(start.device, start.quant, demand.context_tokens, cell);
     }
     return found;
   }

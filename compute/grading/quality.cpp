@@ -59,7 +59,7 @@ Eigen::Vector3d bundled_trend() {
 }
 
 double release_year(const Model& model) {
-  const std::string_view date = model.released ? std::string_view(*model.released) : "";
+  const std::string date = model.released.value_or("");
   int year = 0;
   int month = 7;
   if (date.size() < 4 || std::from_chars(date.data(), date.data() + 4, year).ec != std::errc()) {

@@ -1,6 +1,7 @@
 #include "compute/sweep/sweep.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include <oneapi/tbb/global_control.h>
@@ -24,6 +25,7 @@ struct Parcel {
   std::int64_t model_id = 0;
   ModelBlock block;
   PackedBlock packed;
+  std::optional<EncodedBlock> encoded;
   SweepReport report;
 };
 
@@ -83,22 +85,36 @@ SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
     parcel->report = report_on(dimensions, block);
     if (writer != nullptr) {
       pack_block(shape, block, parcel->packed);
-      writer->start_syncing();
     }
     return parcel;
   };
-  const auto write_model = [&](Parcel* parcel) {
+  const auto number_outcomes = [&](Parcel* parcel) {
+    writer->number_outcomes(parcel->packed);
+    return parcel;
+  };
+  const auto encode_model = [&](Parcel* parcel) {
+    parcel->encoded.emplace(parcel->packed);
+    writer->start_syncing();
+    return parcel;
+  };
+  const auto finish_model = [&](Parcel* parcel) {
     if (writer != nullptr) {
-      writer->append(parcel->packed);
+      writer->append(*parcel->encoded);
     }
     add_to(total, parcel->report);
     on_progress(total.results);
   };
-  tbb::parallel_pipeline(
-      parcels.size(),
-      tbb::make_filter<void, Parcel*>(tbb::filter_mode::serial_in_order, take_model) &
-          tbb::make_filter<Parcel*, Parcel*>(tbb::filter_mode::parallel, estimate_model) &
-          tbb::make_filter<Parcel*, void>(tbb::filter_mode::serial_in_order, write_model));
+
+  constexpr auto in_order = tbb::filter_mode::serial_in_order;
+  constexpr auto parallel = tbb::filter_mode::parallel;
+  auto stages = tbb::make_filter<void, Parcel*>(in_order, take_model) &
+                tbb::make_filter<Parcel*, Parcel*>(parallel, estimate_model);
+  if (writer != nullptr) {
+    stages = stages & tbb::make_filter<Parcel*, Parcel*>(in_order, number_outcomes) &
+             tbb::make_filter<Parcel*, Parcel*>(parallel, encode_model);
+  }
+  tbb::parallel_pipeline(parcels.size(),
+                         stages & tbb::make_filter<Parcel*, void>(in_order, finish_model));
   return total;
 }
 

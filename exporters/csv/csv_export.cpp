@@ -124,6 +124,7 @@ class CsvExport {
     source_.for_each(all_ids(whole_.size()),
                      [&](Lane& lane, int id) { write_whole(whole_[id], lane); });
     std::vector<CsvResource> resources;
+    resources.reserve(tables_.size());
     for (CsvTable& table : tables_) {
       resources.push_back(table.close());
     }

@@ -1,7 +1,5 @@
 #include "schema/results/results_writer.hpp"
 
-#include <bit>
-
 #include <fcntl.h>
 
 #include "schema/results/results_db.hpp"
@@ -12,31 +10,6 @@ namespace {
 
 // Larger pages split less often, but a query by device reads one page for each model.
 constexpr int page_bytes = 16384;
-
-template <class T>
-std::string_view column_type() {
-  if constexpr (Optional<T>) {
-    return column_type<typename T::value_type>();
-  } else if constexpr (std::integral<T>) {
-    return "INTEGER";
-  } else {
-    return std::floating_point<T> ? "REAL" : "TEXT";
-  }
-}
-
-template <class Record>
-void create_table(SQLite::Database& database, std::string_view table,
-                  const std::vector<Record>& records) {
-  std::vector<std::string> columns;
-  const Record blank{};
-  Record::fields(blank, [&]<class T>(std::string_view name, const T& /*value*/) {
-    columns.push_back(fmt::format("{} {}{}{}", name, column_type<T>(),
-                                  name == "id" ? " PRIMARY KEY" : "",
-                                  name == "slug" ? " NOT NULL UNIQUE" : ""));
-  });
-  database.exec(fmt::format("CREATE TABLE {} ({})", table, fmt::join(columns, ", ")));
-  insert_records(database, table, records);
-}
 
 void insert_names(SQLite::Database& database, std::string_view table, const auto& names) {
   SQLite::Statement insert(database, fmt::format("INSERT INTO {} VALUES (?, ?)", table));
@@ -49,6 +22,7 @@ void insert_names(SQLite::Database& database, std::string_view table, const auto
 }
 
 void write_code_names(SQLite::Database& database) {
+  run_sql_file(database, "results/code_tables.sql");
   insert_names(database, "_fits", names_of<Fit>);
   insert_names(database, "_step_kinds", names_of<StepKind>);
   std::vector<std::string> reason_sets(1U << names_of<UpgradeReason>.size());
@@ -79,84 +53,36 @@ void write_dimensions(SQLite::Database& database, const Dimensions& dimensions) 
 }
 
 SQLite::Database start_results(const std::filesystem::path& path, const Dimensions& dimensions) {
-  SQLite::Database database = open_database(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  SQLite::Database database =
+      open_database(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_URI);
   database.exec(fmt::format(
       "PRAGMA page_size = {}; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN",
       page_bytes));
   run_sql_file(database, "results/tables.sql");
   write_code_names(database);
   write_dimensions(database, dimensions);
+  database.exec("COMMIT");
   return database;
 }
 
 }  // namespace
 
-std::size_t OutcomeNumbers::Hash::operator()(const Outcome& outcome) const {
-  const auto [codes, sets] = std::bit_cast<std::array<std::uint64_t, 2>>(outcome);
-  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-  return codes * golden_ratio + sets;
-}
-
-std::int64_t OutcomeNumbers::number(const Outcome& outcome) {
-  const auto [entry, is_new] = numbers_.try_emplace(outcome, std::ssize(outcomes_));
-  if (is_new) {
-    outcomes_.push_back(outcome);
-  }
-  return entry->second;
-}
-
-void OutcomeNumbers::clear() {
-  numbers_.clear();
-  outcomes_.clear();
-}
-
-void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& packed) {
-  packed.needs = block.needs;
-  std::int64_t id = block.model_id * std::ssize(block.needs);
-  for (Need& need : packed.needs) {
-    need.id = id++;
-  }
-  packed.outcomes.clear();
-  packed.cells.clear();
-  const Outcome* previous = nullptr;
-  std::int64_t outcome_number = 0;
-  for (const GridCell& cell : block.cells) {
-    if (previous == nullptr || *previous != cell.outcome) {
-      outcome_number = packed.outcomes.number(cell.outcome);
-    }
-    previous = &cell.outcome;
-    packed.cells.push_back(pack_cell(outcome_number, cell));
-  }
-  const std::int64_t first_pick = block.model_id * shape.picks_per_model();
-  packed.picks.clear();
-  for (const Pick& pick : block.picks) {
-    packed.picks.push_back(pack_pick(first_pick + std::ssize(packed.picks), pick));
-  }
-  packed.steps.clear();
-  for (const Step& step : block.steps) {
-    packed.steps.push_back(pack_step(first_pick, step));
-  }
-}
-
 ResultsWriter::ResultsWriter(const std::filesystem::path& path, const Dimensions& dimensions)
-    : database_(start_results(path, dimensions)),
-      file_(path, O_WRONLY),
-      cells_(database_, "_cells"),
-      picks_(database_, "_picks"),
-      steps_(database_, "_steps") {}
+    : database_(start_results(path, dimensions)), file_(path, O_WRONLY) {}
 
-void ResultsWriter::append(PackedBlock& block) {
-  std::vector<std::int64_t> ids;
+void ResultsWriter::number_outcomes(PackedBlock& block) {
+  block.outcome_ids.clear();
   for (const Outcome& outcome : block.outcomes.outcomes()) {
-    ids.push_back(outcomes_.number(outcome));
+    block.outcome_ids.push_back(outcomes_.number(outcome));
   }
-  for (PackedCell& cell : block.cells) {
-    set_outcome_id(cell, ids[outcome_id_of(cell)]);
-  }
-  insert_records(database_, "_needs", block.needs);
-  cells_.append(block.cells);
-  picks_.append(block.picks);
-  steps_.append(block.steps);
+}
+
+void ResultsWriter::append(const EncodedBlock& block) {
+  SQLite::Statement attach(database_, "ATTACH ? AS block");
+  attach.bind(1, block.uri());
+  attach.exec();
+  run_sql_file(database_, "results/append_block.sql");
+  database_.exec("DETACH block");
 }
 
 void ResultsWriter::start_syncing() const {
@@ -168,6 +94,7 @@ void ResultsWriter::finish() {
   for (const Outcome& outcome : outcomes_.outcomes()) {
     outcomes.push_back({std::ssize(outcomes), outcome, joined_names(outcome.limits)});
   }
+  database_.exec("BEGIN");
   create_table(database_, "_outcomes", outcomes);
   run_sql_file(database_, "results/views.sql");
   stamp_format(database_, results_format);

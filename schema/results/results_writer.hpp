@@ -1,51 +1,21 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <unordered_map>
-#include <vector>
 
+#include "schema/results/block_encoding.hpp"
 #include "schema/results/dimensions.hpp"
-#include "schema/results/packing.hpp"
-#include "schema/results/row_appender.hpp"
 #include "schema/system/files.hpp"
 
 namespace fitgrid {
-
-// Numbers outcomes in the order in which they first appear.
-class OutcomeNumbers {
- public:
-  std::int64_t number(const Outcome& outcome);
-  [[nodiscard]] const std::vector<Outcome>& outcomes() const { return outcomes_; }
-  void clear();
-
- private:
-  struct Hash {
-    std::size_t operator()(const Outcome& outcome) const;
-  };
-  std::unordered_map<Outcome, std::int64_t, Hash> numbers_;
-  std::vector<Outcome> outcomes_;
-};
-
-// A block made ready by a worker, so that the one writer has little left to do.
-struct PackedBlock {
-  std::vector<Need> needs;
-  std::vector<PackedCell> cells;  // with the block's own outcome numbers
-  std::vector<PackedPick> picks;
-  std::vector<PackedStep> steps;
-  OutcomeNumbers outcomes;
-};
-
-// Fills `packed`, reusing its memory.
-void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& packed);
 
 // Writes a new results database. It has no journal: a file that was not finished is worthless.
 class ResultsWriter {
  public:
   ResultsWriter(const std::filesystem::path& path, const Dimensions& dimensions);
 
-  // Blocks must come in the order of their models.
-  void append(PackedBlock& block);
+  // Each of these two takes blocks in the order of their models. They may run at the same time.
+  void number_outcomes(PackedBlock& block);
+  void append(const EncodedBlock& block);
 
   // Sets the disk to work on what is written so far, so that the last sync is short and a stop
   // signal is obeyed in time. Any thread may call it.
@@ -57,9 +27,6 @@ class ResultsWriter {
  private:
   SQLite::Database database_;
   FileDescriptor file_;
-  RowAppender cells_;
-  RowAppender picks_;
-  RowAppender steps_;
   OutcomeNumbers outcomes_;
 };
 

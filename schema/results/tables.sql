@@ -45,9 +45,3 @@ CREATE TABLE _steps (
   decode_centi   INTEGER,
   ttft_ms        INTEGER
 );
-
-CREATE TABLE _fits (id INTEGER PRIMARY KEY, name TEXT);
-CREATE TABLE _step_kinds (id INTEGER PRIMARY KEY, name TEXT);
-CREATE TABLE _reason_sets (id INTEGER PRIMARY KEY, name TEXT);
-CREATE TABLE _upgrade_slots (id INTEGER PRIMARY KEY);
-INSERT INTO _upgrade_slots VALUES (1), (2), (3);

@@ -99,4 +99,30 @@ void insert_records(SQLite::Database& database, std::string_view table,
   }
 }
 
+template <class T>
+std::string_view column_type() {
+  if constexpr (Optional<T>) {
+    return column_type<typename T::value_type>();
+  } else if constexpr (std::integral<T>) {
+    return "INTEGER";
+  } else {
+    return std::floating_point<T> ? "REAL" : "TEXT";
+  }
+}
+
+// A table with a column for each field, filled with the records.
+template <class Record>
+void create_table(SQLite::Database& database, std::string_view table,
+                  const std::vector<Record>& records) {
+  std::vector<std::string> columns;
+  const Record blank{};
+  Record::fields(blank, [&]<class T>(std::string_view name, const T& /*value*/) {
+    columns.push_back(fmt::format("{} {}{}{}", name, column_type<T>(),
+                                  name == "id" ? " PRIMARY KEY" : "",
+                                  name == "slug" ? " NOT NULL UNIQUE" : ""));
+  });
+  database.exec(fmt::format("CREATE TABLE {} ({})", table, fmt::join(columns, ", ")));
+  insert_records(database, table, records);
+}
+
 }  // namespace fitgrid

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "schema/results/results_writer.hpp"
+#include "schema/results/block_encoding.hpp"
+#include "schema/results/row_appender.hpp"
 #include "schema/sqlite/database.hpp"
 #include "schema/system/clock.hpp"
+#include "schema/system/files.hpp"
 #include "tests/bench/bench.hpp"
 
 namespace fitgrid::bench {

@@ -38,7 +38,8 @@ double measure_sweep(const Sandbox& box, Report& report) {
     runs["compute"].push_back(results / compute.seconds);
     peak_mb = std::max(peak_mb, compute.peak_mb);
     for (const char* threads : {"1", "2"}) {
-      runs[threads].push_back(fitgrid_cost(box, {"compute", "--dry-run", "--threads", threads}).seconds);
+      runs[threads].push_back(
+          fitgrid_cost(box, {"compute", "--dry-run", "--threads", threads}).seconds);
     }
   }
   const auto rate = [&](const char* name) { return median(runs.at(name)) / million; };
@@ -51,7 +52,8 @@ double measure_sweep(const Sandbox& box, Report& report) {
   report.at_least("compute / append ceiling", 100 * rate("compute") / rate("ceiling"), 70, "%");
   Report::figure("compute --dry-run, one thread", median(runs["1"]), "s");
   report.at_least("two threads / one", rate("1") / rate("2"), 1.7, "x");
-  report.at_most("results.db", static_cast<double>(file_size(box.data().results())) / results, 64, "bytes/result");
+  report.at_most("results.db", static_cast<double>(file_size(box.data().results())) / results, 64,
+                 "bytes/result");
   report.at_most("compute, peak memory", peak_mb, 300, "MB");
   return 1 / median(runs["compute"]);
 }
@@ -66,14 +68,18 @@ double query_ms(const Sandbox& box, const std::string& sql) {
 
 void measure_lookups(const Sandbox& box, Report& report, double most_ms_by_device) {
   const std::string select =
-      "SELECT model, hardware, quant, workload, fit, grade, required_gib, decode_tok_s FROM results WHERE ";
+      "SELECT model, hardware, quant, workload, fit, grade, required_gib, decode_tok_s FROM "
+      "results WHERE ";
   const std::string model = "model = 'llama-3.3-70b'";
   const std::string device = "hardware = 'rtx-4090-24gb'";
   report.at_most("query by pair, every column",
-                 query_ms(box, "SELECT * FROM results WHERE " + model + " AND " + device), 10, "ms");
+                 query_ms(box, "SELECT * FROM results WHERE " + model + " AND " + device), 10,
+                 "ms");
   report.at_most("query by model, eight columns", query_ms(box, select + model), 100, "ms");
-  report.at_most("query by device, eight columns", query_ms(box, select + device), most_ms_by_device, "ms");
-  Report::figure("query by model, every column", query_ms(box, "SELECT * FROM results WHERE " + model), "ms");
+  report.at_most("query by device, eight columns", query_ms(box, select + device),
+                 most_ms_by_device, "ms");
+  Report::figure("query by model, every column",
+                 query_ms(box, "SELECT * FROM results WHERE " + model), "ms");
 }
 
 void measure_documented_queries(const Sandbox& box, Report& report) {
@@ -95,18 +101,22 @@ void measure_exports(const Sandbox& box, Report& report) {
   const Cost csv = export_cost(box, "csv", 3);
   const Cost json = export_cost(box, "json", 3);
   const TemporaryPath dump(box.path() / "dump.csv");
-  const Cost shell = cost_of(box, {"sqlite3", "-readonly", "-csv", "-header", "-cmd", ".output dump.csv",
-                                   box.data().results(), "SELECT * FROM results"});
+  const Cost shell =
+      cost_of(box, {"sqlite3", "-readonly", "-csv", "-header", "-cmd", ".output dump.csv",
+                    box.data().results(), "SELECT * FROM results"});
   Report::figure("export json", json.seconds, "s");
   Report::figure("export csv, all views", csv.seconds, "s");
   Report::figure("sqlite3 -csv, the results view alone, once", shell.seconds, "s");
   report.at_least("sqlite3 -csv / export csv", shell.seconds / csv.seconds, 4, "x");
   report.at_most("export, peak memory", std::max(csv.peak_mb, json.peak_mb), 300, "MB");
-  Report::figure("run, end to end", repeated(3, [&] { return fitgrid_cost(box, {"run"}); }).seconds, "s");
-  const auto phases = box.catalog("SELECT key, value FROM runs, json_each(phase_seconds) "
-                                  "WHERE runs.id = (SELECT max(id) FROM runs)");
+  Report::figure("run, end to end", repeated(3, [&] { return fitgrid_cost(box, {"run"}); }).seconds,
+                 "s");
+  const auto phases = box.catalog(
+      "SELECT key, value FROM runs, json_each(phase_seconds) "
+      "WHERE runs.id = (SELECT max(id) FROM runs)");
   for (const auto& phase : phases) {
-    Report::figure("  " + phase["key"].get<std::string>() + ", in the last of them", phase["value"], "s");
+    Report::figure("  " + phase["key"].get<std::string>() + ", in the last of them", phase["value"],
+                   "s");
   }
 }
 
@@ -118,7 +128,8 @@ std::string distinct_relatives() {
       Architecture shape = model.architecture;
       shape.hidden_size += shape.hidden_size * (relative - scale / 2) / 32;
       shape.vocabulary += 1000 * relative;
-      nlohmann::json record = {{"slug", fmt::format("{}-v{}", model.slug, relative)}, {"architecture", shape}};
+      nlohmann::json record = {{"slug", fmt::format("{}-v{}", model.slug, relative)},
+                               {"architecture", shape}};
       if (model.context_limit) {
         record["context_limit"] = *model.context_limit;
       }

@@ -11,7 +11,8 @@
 namespace fitgrid::bench {
 namespace {
 
-void print_line(std::string_view name, double value, std::string_view unit, std::string_view target) {
+void print_line(std::string_view name, double value, std::string_view unit,
+                std::string_view target) {
   fmt::print("  {:<52} {:>9.2f} {:<12} {}\n", name, value, unit, target);
   std::fflush(stdout);
 }
@@ -54,12 +55,14 @@ void Report::figure(std::string_view name, double value, std::string_view unit) 
 
 void Report::at_least(std::string_view name, double value, double target, std::string_view unit) {
   misses_ += value < target ? 1 : 0;
-  print_line(name, value, unit, fmt::format("{} at least {}", value < target ? "MISSED" : "met", target));
+  print_line(name, value, unit,
+             fmt::format("{} at least {}", value < target ? "MISSED" : "met", target));
 }
 
 void Report::at_most(std::string_view name, double value, double target, std::string_view unit) {
   misses_ += value > target ? 1 : 0;
-  print_line(name, value, unit, fmt::format("{} at most {}", value > target ? "MISSED" : "met", target));
+  print_line(name, value, unit,
+             fmt::format("{} at most {}", value > target ? "MISSED" : "met", target));
 }
 
 }  // namespace fitgrid::bench

@@ -90,7 +90,8 @@ Outcome Process::wait() {
   id_ = 0;
   return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           .out = content_of(out_file_),
-          .err = err(), .peak_mb = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6};
+          .err = err(),
+          .peak_mb = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6};
 }
 
 }  // namespace fitgrid::test

@@ -17,7 +17,8 @@ using nlohmann::json;
 void restore(const std::filesystem::path& file, std::string_view name, int version) {
   make_directories(file.parent_path());
   SQLite::Database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
-      .exec(read_file(source_dir() / fmt::format("tests/cli/compatibility/{}-v{}.sql", name, version)));
+      .exec(read_file(source_dir() /
+                      fmt::format("tests/cli/compatibility/{}-v{}.sql", name, version)));
 }
 
 TEST(Formats, ACatalogOfEveryVersionOpensWhole) {
@@ -27,21 +28,29 @@ TEST(Formats, ACatalogOfEveryVersionOpensWhole) {
     box.must_run({"run"});
     EXPECT_EQ(box.catalog("PRAGMA user_version")[0]["user_version"], catalog_format.version);
     EXPECT_EQ(box.catalog("PRAGMA foreign_key_check"), json::array());
-    EXPECT_EQ(box.results("SELECT slug, memory_gib, launch_price_usd, host_ram_gib FROM hardware"), R"([
+    EXPECT_EQ(box.results("SELECT slug, memory_gib, launch_price_usd, host_ram_gib FROM hardware"),
+              R"([
         {"slug": "2x-our-card", "memory_gib": 48, "launch_price_usd": 1400, "host_ram_gib": 64},
         {"slug": "our-card", "memory_gib": 24, "launch_price_usd": 700, "host_ram_gib": 128}])"_json);
-    EXPECT_EQ(box.results("SELECT slug, name, text_parameters, context_limit, origin FROM models"), R"([
+    EXPECT_EQ(box.results("SELECT slug, name, text_parameters, context_limit, origin FROM models"),
+              R"([
         {"slug": "our-model", "name": "Our team's 8B", "text_parameters": 8030261248,
          "context_limit": 8192, "origin": "user"}])"_json);
     EXPECT_EQ(box.results("SELECT weights_gib, weights_basis FROM model_needs "
                           "WHERE quant = 'Q4_K_M' AND workload = 'summaries'"),
               R"([{"weights_gib": 5, "weights_basis": "file"}])"_json);
-    EXPECT_EQ(box.results("SELECT min_decode_tok_s AS least FROM workloads WHERE slug = 'chat'")[0]["least"], 3);
+    EXPECT_EQ(
+        box.results(
+            "SELECT min_decode_tok_s AS least FROM workloads WHERE slug = 'chat'")[0]["least"],
+        3);
     EXPECT_EQ(box.results("SELECT * FROM workloads WHERE slug = 'rag'"), json::array());  // removed
-    EXPECT_EQ(box.results("SELECT decode_tok_s FROM measurements"), R"([{"decode_tok_s": 101.5}])"_json);
-    EXPECT_EQ(box.results("SELECT tpot_ms FROM serving_measurements"), R"([{"tpot_ms": 21.5}])"_json);
+    EXPECT_EQ(box.results("SELECT decode_tok_s FROM measurements"),
+              R"([{"decode_tok_s": 101.5}])"_json);
+    EXPECT_EQ(box.results("SELECT tpot_ms FROM serving_measurements"),
+              R"([{"tpot_ms": 21.5}])"_json);
     EXPECT_THAT(box.must_run({"ingest", "--list-saved"}), testing::HasSubstr("hf:example/*"));
-    EXPECT_EQ(box.catalog("SELECT status FROM runs"), R"([{"status": "published"}, {"status": "published"}])"_json);
+    EXPECT_EQ(box.catalog("SELECT status FROM runs"),
+              R"([{"status": "published"}, {"status": "published"}])"_json);
   }
 }
 
@@ -51,12 +60,15 @@ TEST(Formats, ResultsOfEveryVersionCanBeReadComparedAndRestored) {
     restore(box.data().catalog(), "catalog", 1);
     restore(box.data().results(), "results", version);
     const auto shown = [&] {
-      return json::parse(box.must_run({"show", "our-model", "our-card", "--quant", "Q8_0", "--json"}))["result"];
+      return json::parse(
+          box.must_run({"show", "our-model", "our-card", "--quant", "Q8_0", "--json"}))["result"];
     };
     const json before = shown();
-    const json stored = box.results("SELECT * FROM results WHERE hardware = 'our-card' AND quant = 'Q8_0' "
-                                    "AND workload = 'coding'")[0];
-    for (const char* column : {"fit", "score", "required_gib", "decode_high_tok_s", "ttft_ms", "max_users"}) {
+    const json stored = box.results(
+        "SELECT * FROM results WHERE hardware = 'our-card' AND quant = 'Q8_0' "
+        "AND workload = 'coding'")[0];
+    for (const char* column :
+         {"fit", "score", "required_gib", "decode_high_tok_s", "ttft_ms", "max_users"}) {
       EXPECT_EQ(before[column], stored[column]) << column;
     }
     box.must_run({"run"});

@@ -1,0 +1,58 @@
+#pragma once
+
+// What the workers do to a model's block, so that the one writer only copies finished rows.
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include "schema/results/dimensions.hpp"
+#include "schema/results/packing.hpp"
+
+namespace fitgrid {
+
+// Numbers outcomes in the order in which they first appear.
+class OutcomeNumbers {
+ public:
+  std::int64_t number(const Outcome& outcome);
+  [[nodiscard]] const std::vector<Outcome>& outcomes() const { return outcomes_; }
+  void clear();
+
+ private:
+  struct Hash {
+    std::size_t operator()(const Outcome& outcome) const;
+  };
+  std::unordered_map<Outcome, std::int64_t, Hash> numbers_;
+  std::vector<Outcome> outcomes_;
+};
+
+struct PackedBlock {
+  std::vector<Need> needs;
+  std::vector<PackedCell> cells;  // with the block's own outcome numbers
+  std::vector<PackedPick> picks;
+  std::vector<PackedStep> steps;
+  OutcomeNumbers outcomes;
+  std::vector<std::int64_t> outcome_ids;  // the file's number for each of those
+};
+
+// Fills all but `outcome_ids`, reusing the memory of `packed`.
+void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& packed);
+
+// A block's rows in a database in memory, which any connection of this process can attach. Making
+// SQLite's records is two thirds of the cost of an insert, and is thus done in parallel.
+class EncodedBlock {
+ public:
+  // Leaves the cells of `packed` with the file's outcome numbers.
+  explicit EncodedBlock(PackedBlock& packed);
+
+  [[nodiscard]] const std::string& uri() const { return uri_; }
+
+ private:
+  std::string uri_;
+  SQLite::Database database_;
+};
+
+}  // namespace fitgrid
