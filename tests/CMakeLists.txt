@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib) # serves the mock Hub
 include(GoogleTest)
 

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include <fmt/format.h>
+#include <toml++/toml.h>
 
 #include "schema/records/names.hpp"
 #include "schema/system/files.hpp"
@@ -32,9 +33,28 @@ std::vector<std::string> keys_of(const CLI::App& run) {
   return keys;
 }
 
-void apply_setting(CLI::ConfigItem& item, const std::filesystem::path& folder, CLI::App& command) {
+// A value as it would be typed on the command line.
+std::string typed_form(const toml::node& value) {
+  if (const std::optional<std::string> text = value.value_exact<std::string>()) {
+    return *text;
+  }
+  std::ostringstream typed;
+  typed << toml::toml_formatter(value);
+  return typed.str();
+}
+
+std::vector<std::string> typed_values(const toml::node& value) {
+  if (!value.is_array()) {
+    return {typed_form(value)};
+  }
+  std::vector<std::string> items;
+  std::ranges::transform(*value.as_array(), std::back_inserter(items), typed_form);
+  return items;
+}
+
+void apply_setting(std::string key, const toml::node& setting, const std::filesystem::path& folder,
+                   CLI::App& command) {
   CLI::App& run = *command.get_parent()->get_subcommand("run");
-  std::string key = item.fullname();
   std::ranges::replace(key, '_', '-');
   if (option_for_key(run, key) == nullptr) {
     throw Error(ExitCode::usage, unknown_name_message("setting", key, keys_of(run)));
@@ -45,7 +65,7 @@ void apply_setting(CLI::ConfigItem& item, const std::filesystem::path& folder, C
       (!is_job && !keys_of_every_command.contains(key))) {
     return;
   }
-  for (const std::string& value : item.inputs) {
+  for (const std::string& value : typed_values(setting)) {
     const bool is_path = keys_of_paths.contains(key) && !value.starts_with("hf:");
     if (!value.empty()) {
       option->add_result(is_path ? (folder / value).string() : value);
@@ -56,24 +76,25 @@ void apply_setting(CLI::ConfigItem& item, const std::filesystem::path& folder, C
   }
 }
 
+toml::table parsed_settings(const std::filesystem::path& file) {
+  try {
+    return toml::parse(read_file(file));
+  } catch (const toml::parse_error& fault) {
+    throw Error(ExitCode::usage,
+                fmt::format("{}:{}: {}. The file is TOML, as in: dir = \"/var/lib/fitgrid\"",
+                            file.string(), fault.source().begin.line, fault.description()));
+  }
+}
+
 }  // namespace
 
 void apply_config_file(const std::filesystem::path& file, CLI::App& command) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  const std::string text = read_file(file);
-  std::istringstream lines(
-      text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
-  // A line at a time, so that an error can name it.
-  int number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    ++number;
-    std::istringstream setting(line);
+  for (const auto& [key, value] : parsed_settings(file)) {
     try {
-      for (CLI::ConfigItem& item : CLI::ConfigTOML().from_config(setting)) {
-        apply_setting(item, file.parent_path(), command);
-      }
+      apply_setting(std::string(key.str()), value, file.parent_path(), command);
     } catch (const std::runtime_error& fault) {
-      throw Error(ExitCode::usage, fmt::format("{}:{}: {}", file.string(), number, fault.what()));
+      throw Error(ExitCode::usage,
+                  fmt::format("{}:{}: {}", file.string(), key.source().begin.line, fault.what()));
     }
   }
 }

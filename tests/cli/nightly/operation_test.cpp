@@ -92,11 +92,14 @@ TEST(Operation, TheDirectoryComesFromTheFlagThenTheEnvironment) {
 TEST(Operation, AConfigFileHoldsAllThatARunNeeds) {
   const Sandbox box;
   write_bundled_records(box, {"llama-3.1-8b"}, {"m4-16gb"});
-  box.write("etc/mine.sql", "CREATE VIEW mine AS SELECT count(*) AS n FROM results;");
+  box.write("etc/our #1, views.sql", "CREATE VIEW mine AS SELECT count(*) AS n FROM results;");
   const std::string config = box.write("etc/fitgrid.conf", R"(# tonight
 dir = "../fitgrid-data"
-sources = ["../models.jsonl", "../hardware.csv"]
-views = "mine.sql"   # ours
+sources = [
+  "../models.jsonl",  # ours
+  "../hardware.csv",
+]
+views = "our #1, views.sql"   # ours
 estimator = "reference"
 max_shrink = 50
 quiet = true
@@ -113,7 +116,8 @@ TEST(Operation, AFaultInTheConfigFileNamesItsLine) {
   const Sandbox box;
   for (const auto& [text, message] :
        {std::pair("quiet = true\nthreds = 2\n", "Did you mean threads"),
-        {"\nthreads = many\n", "many"}}) {
+        {"\nthreads = \"many\"\n", "many"},
+        {"\r\ndir = /data\r\n", "TOML"}}) {
     const Outcome outcome = box.run({"run", "--config", box.write("bad.conf", text)});
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("bad.conf:2"), HasSubstr(message)));
