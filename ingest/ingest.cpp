@@ -85,7 +85,9 @@ IngestReport run_batch(SQLite::Database& database, const std::vector<std::string
   std::vector<Source> sources =
       is_nightly ? sources_to_refresh(batch, given) : std::vector<Source>();
   for (const std::string& name : given) {
-    sources.push_back({.name = name, .options = options.read});
+    // What a Hub source lists cannot be edited, so there `remove` must hold from night to night.
+    sources.push_back(
+        {.name = name, .options = options.read, .is_refresh = is_nightly && is_hub_source(name)});
   }
   load_sources(batch, sources);
   if (options.save) {

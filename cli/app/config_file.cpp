@@ -83,6 +83,8 @@ toml::table parsed_settings(const std::filesystem::path& file) {
     throw Error(ExitCode::usage,
                 fmt::format("{}:{}: {}. The file is TOML, as in: dir = \"/var/lib/fitgrid\"",
                             file.string(), fault.source().begin.line, fault.description()));
+  } catch (const Error& unreadable) {
+    throw Error(ExitCode::usage, unreadable.what());
   }
 }
 

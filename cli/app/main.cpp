@@ -85,6 +85,7 @@ ExitCode parse_and_run(int argc, char** argv) {
   default_from_environment(*chosen.get_option("--dir"), "FITGRID_DIR");
   default_from_environment(*chosen.get_option("--config"), "FITGRID_CONFIG");
   if (!common.config_file.empty()) {
+    set_up_logging(LogLevel::warn, common.log_format);
     apply_config_file(common.config_file, chosen);
   }
   if (common.session.dir.root.empty()) {

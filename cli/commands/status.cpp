@@ -50,7 +50,9 @@ Command status_command() {
                 .add_option("--max-age", arguments->max_age_seconds,
                             "Exit with 1 if the results are older: seconds, or 90m, 26h, 2d")
                 ->transform(CLI::AsNumberWithUnit(units).description(""))
-                ->check(CLI::NonNegativeNumber.description(""))
+                ->check([](const std::string& age) {
+                  return age.starts_with('-') ? "is negative" : "";
+                })
                 ->type_name("AGE");
             return [=](const Session& session) { return show_status(*arguments, session); };
           }};

@@ -52,20 +52,22 @@ std::unique_ptr<GridEstimator> prepared_estimator(const Catalog& catalog,
                                                   const JobSettings& settings) {
   std::unique_ptr<GridEstimator> estimator;
   with_threads(settings.threads, [&] { estimator = grid_estimator(catalog, settings.estimator); });
+  check_sweepable(estimator->dimensions());
   return estimator;
 }
 
 // The published file matters only as a yardstick, so damage found in it stops nothing.
-bool compare_with_published(SQLite::Database& results, SQLite::Database& published,
-                            const GateLimits& limits) {
+void compare_with_published(std::optional<SQLite::Database>& published,
+                            const std::function<void(SQLite::Database&)>& compare) {
   try {
-    check_flipped_fits(results, published, limits);
-    return true;
+    if (published) {
+      compare(*published);
+    }
   } catch (const SQLite::Exception& cause) {
     throw_if_stopped();
     spdlog::warn("the published results are corrupt ({}), so new ones replace them unchecked",
                  cause.what());
-    return false;
+    published.reset();
   }
 }
 
@@ -81,8 +83,9 @@ void add_job_options(CLI::App& command, JobSettings& settings) {
       ->type_name("FILE");
   command.add_flag("--force", settings.force, "Publish an empty, shrunken or much changed grid");
   command
-      .add_option("--max-shrink", settings.limits.max_shrink_pct,
-                  "Refuse if more than this percentage of models or devices is gone")
+      .add_option(
+          "--max-shrink", settings.limits.max_shrink_pct,
+          "Refuse if more than this percentage of models, devices, quants or workloads is gone")
       ->check(CLI::Range(0.0, 100.0))
       ->capture_default_str();
   command
@@ -96,7 +99,8 @@ JobReport compute_and_publish(RecordedRun& run, const JobSettings& settings, boo
   const DataDir& dir = run.dir();
   const std::filesystem::path fresh = dir.scratch() / "results.db";
   std::optional<SQLite::Database> published = open_published(dir);
-  bool is_published_sound = published.has_value();
+  // A forced run still compares, which is how damage is found and kept out of the history.
+  const GateLimits limits = settings.force ? GateLimits{100, 100} : settings.limits;
   std::unique_ptr<GridEstimator> estimator;
   std::optional<StagedExport> staged;
   JobReport report;
@@ -110,8 +114,11 @@ JobReport compute_and_publish(RecordedRun& run, const JobSettings& settings, boo
     report.run = estimator->dimensions().run;
     run.note_results(report.run);
     if (!settings.force) {
-      check_catalog_size(report.run.shape, published ? &*published : nullptr, settings.limits);
+      check_not_empty(report.run.shape);
     }
+    compare_with_published(published, [&](SQLite::Database& before) {
+      check_shrinkage(estimator->dimensions(), before, limits);
+    });
     if (settings.with_export) {
       check_export_target(dir.json_export());
     }
@@ -134,9 +141,8 @@ JobReport compute_and_publish(RecordedRun& run, const JobSettings& settings, boo
     }
     SQLite::Database results = open_results(fresh);
     check_results_are_whole(results, report.sweep);
-    if (published && !settings.force) {
-      is_published_sound = compare_with_published(results, *published, settings.limits);
-    }
+    compare_with_published(
+        published, [&](SQLite::Database& before) { check_flipped_fits(results, before, limits); });
   });
   if (settings.with_export) {
     run.phase("export", [&] {
@@ -149,7 +155,7 @@ JobReport compute_and_publish(RecordedRun& run, const JobSettings& settings, boo
     if (staged) {
       staged->commit();
     }
-    publish_results(dir, fresh, is_published_sound);
+    publish_results(dir, fresh, published.has_value());
   });
   return report;
 }

@@ -1,7 +1,9 @@
 #include "compute/publish/gate.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
@@ -19,19 +21,6 @@ Error refusal(const std::string& reason) {
               ". The published results are as they were. If this is meant, run again with --force"};
 }
 
-void check_shrinkage(std::string_view kind, std::int64_t before, std::int64_t now,
-                     const GateLimits& limits) {
-  // One record is a large share of a small catalog, but no sign of a truncated source.
-  const std::int64_t always_allowed = limits.max_shrink_pct > 0 ? 1 : 0;
-  const std::int64_t lost = before - now;
-  if (lost > always_allowed &&
-      100.0 * static_cast<double>(lost) > limits.max_shrink_pct * static_cast<double>(before)) {
-    throw refusal(
-        fmt::format("the catalog shrank from {} {} to {}, by more than {}% (--max-shrink)", before,
-                    kind, now, limits.max_shrink_pct));
-  }
-}
-
 using IdPairs = std::vector<std::array<std::int64_t, 2>>;
 
 // The ids, in each of the two files, of the records that both have.
@@ -47,6 +36,27 @@ IdPairs shared_ids(SQLite::Database& first, SQLite::Database& second, std::strin
     twin.reset();
   }
   return pairs;
+}
+
+template <class Record>
+void check_gone(std::string_view kind, SQLite::Database& published, std::string_view table,
+                const std::vector<Record>& records, const GateLimits& limits) {
+  std::set<std::string> kept;
+  std::ranges::transform(records, std::inserter(kept, kept.end()), &Record::slug);
+  std::int64_t before = 0;
+  std::int64_t gone = 0;
+  for (SQLite::Statement slugs(published, fmt::format("SELECT slug FROM {}", table));
+       slugs.executeStep(); ++before) {
+    gone += kept.contains(slugs.getColumn(0).getString()) ? 0 : 1;
+  }
+  // One record is a large share of a small catalog, but no sign of a truncated source.
+  const std::int64_t always_allowed = limits.max_shrink_pct > 0 ? 1 : 0;
+  if (gone > always_allowed &&
+      100.0 * static_cast<double>(gone) > limits.max_shrink_pct * static_cast<double>(before)) {
+    throw refusal(fmt::format(
+        "the catalog shrank: {} of the {} published {} are gone, more than {}% (--max-shrink)",
+        gone, before, kind, limits.max_shrink_pct));
+  }
 }
 
 class FitLookup {
@@ -72,18 +82,35 @@ class FitLookup {
 
 }  // namespace
 
-void check_catalog_size(const GridShape& shape, SQLite::Database* published,
-                        const GateLimits& limits) {
+void check_sweepable(const Dimensions& dimensions) {
+  for (const auto& [kind, is_missing] : {std::pair("workload", dimensions.workloads.empty()),
+                                         {"quant in the grid", dimensions.quants.empty()},
+                                         {"mode", dimensions.modes.empty()}}) {
+    if (is_missing) {
+      throw Error(ExitCode::refused,
+                  fmt::format("not published: the catalog has no {}. Ingest one, or bring back "
+                              "what was removed with `fitgrid ingest --bundled`",
+                              kind));
+    }
+  }
+}
+
+void check_not_empty(const GridShape& shape) {
   if (shape.cells() == 0) {
     throw refusal(fmt::format(
         "the catalog is empty, with {} models and {} devices (`fitgrid ingest --bundled` adds the "
         "bundled ones)",
         shape.models, shape.hardware));
   }
-  if (published != nullptr) {
-    const GridShape before = read_run_info(*published).shape;
-    check_shrinkage("models", before.models, shape.models, limits);
-    check_shrinkage("devices", before.hardware, shape.hardware, limits);
+}
+
+void check_shrinkage(const Dimensions& dimensions, SQLite::Database& published,
+                     const GateLimits& limits) {
+  check_gone("models", published, "_models", dimensions.models, limits);
+  check_gone("devices", published, "_hardware", dimensions.hardware, limits);
+  check_gone("workloads", published, "_workloads", dimensions.workloads, limits);
+  if (read_run_info(published).estimator == dimensions.run.estimator) {
+    check_gone("quants", published, "_quants", dimensions.quants, limits);
   }
 }
 

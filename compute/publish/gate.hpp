@@ -15,9 +15,14 @@ struct GateLimits {
   double max_flipped_pct = 25;
 };
 
-// The checks that need no sweep. `published` is null on a first run.
-void check_catalog_size(const GridShape& shape, SQLite::Database* published,
-                        const GateLimits& limits);
+// That there is a workload, a quant and a mode. No flag overrides this.
+void check_sweepable(const Dimensions& dimensions);
+
+void check_not_empty(const GridShape& shape);
+
+// Counts what is gone by its slug, so that new records do not hide the loss of old ones.
+void check_shrinkage(const Dimensions& dimensions, SQLite::Database& published,
+                     const GateLimits& limits);
 
 // That the file holds every row, and that no result contradicts itself. No flag overrides this.
 void check_results_are_whole(SQLite::Database& results, const SweepReport& report);

@@ -49,6 +49,8 @@ FileDescriptor lock_workplace(const fs::path& folder, const fs::path& out) {
         throw file_error("lock", folder / lock_name, errno);
       }
       if (!is_unlinked(lock)) {
+        inherit_owner(folder);
+        inherit_owner(folder / lock_name);
         return lock;
       }
     } catch (const Error&) {
@@ -86,15 +88,6 @@ void remove_tree(const fs::path& path, Deadline& after_stop) {
     }
   }
   fs::remove(path);
-}
-
-// So that a web server which could read the old export can read the new.
-void copy_access(const fs::path& from, const fs::path& to) {
-  struct stat status{};
-  if (::stat(from.c_str(), &status) == 0) {
-    [[maybe_unused]] const int only_if_allowed = ::chown(to.c_str(), status.st_uid, status.st_gid);
-    ::chmod(to.c_str(), status.st_mode & ALLPERMS);
-  }
 }
 
 }  // namespace

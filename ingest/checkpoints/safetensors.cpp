@@ -13,14 +13,16 @@ namespace {
 
 using FileNames = std::set<std::string>;
 
-// Mistral ships its weights a second time as "consolidated", and an adapter is not the model.
+// Mistral ships its weights a second time as "consolidated", and neither an adapter nor an
+// optimizer's state is the model.
 FileNames weight_files_in(const std::filesystem::path& directory) {
   FileNames usual;
   FileNames consolidated;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(directory, ignored)) {
     const std::string name = entry.path().filename().string();
-    if (name.ends_with(".safetensors") && !name.starts_with("adapter") && !name.starts_with(".")) {
+    if (name.ends_with(".safetensors") && !name.starts_with("adapter") &&
+        !name.starts_with("optimizer") && !name.starts_with(".")) {
       (name.starts_with("consolidated") ? consolidated : usual).insert(name);
     }
   }

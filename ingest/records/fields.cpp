@@ -26,7 +26,7 @@ constexpr auto synonyms = std::to_array<Synonyms>({
     {RecordKind::hardware, "architecture", "arch microarchitecture"},
     {RecordKind::hardware, "memory_gib",
      "vram vramsize memorysize gpumemory videomemory memorycapacity memorytotal totalmemory "
-     "unifiedmemory mem ram"},
+     "unifiedmemory memory mem ram"},
     {RecordKind::hardware, "bandwidth_gb_s",
      "memorybandwidth membandwidth vrambandwidth memorybw membw bw"},
     {RecordKind::hardware, "fp32_tflops", "fp32performance fp32compute singleprecision tflops"},
@@ -121,18 +121,21 @@ std::vector<Field> model_fields() {
 
 using Headers = std::map<std::string, FieldMatch, std::less<>>;
 
-// By a whole name without its underscores, and by stem.
+// By a whole name without its underscores, and by stem. A stem that is also listed as a synonym
+// takes its place there: beside "VRAM", "Memory" is the host's.
 Headers headers_of(RecordKind kind) {
   Headers headers;
   for (const Field& field : fields_of(kind)) {
     headers.try_emplace(squashed(field.name), FieldMatch{&field, 0});
-    headers.try_emplace(key_stem(field.name), FieldMatch{&field, 1});
   }
   for (const Synonyms& entry : synonyms) {
     int distance = 1;
     for (const std::string& stem : split_at(entry.kind == kind ? entry.stems : "", " ")) {
       headers.try_emplace(stem, FieldMatch{field_named(kind, entry.field), ++distance});
     }
+  }
+  for (const Field& field : fields_of(kind)) {
+    headers.try_emplace(key_stem(field.name), FieldMatch{&field, 1});
   }
   return headers;
 }

@@ -70,6 +70,37 @@ void state_file(Draft& draft, const std::string& quant, std::int64_t bytes,
   }
 }
 
+// The header has no code for mixes such as Q4_K_XL, so the name may choose among those of its
+// width.
+std::optional<std::string> quant_of_gguf(Batch& batch, const Source& source, const GgufModel& model,
+                                         KnownNames& known) {
+  const std::optional<std::string> in_name = gguf_name(source.name).quant;
+  const Quant* named = find_quant(known.quants(), in_name.value_or(""));
+  const Quant* stated = find_quant(known.quants(), model.quant.value_or(""));
+  if (named != nullptr && stated != nullptr && named->bits != stated->bits) {
+    batch.report.warnings.push_back(
+        fmt::format("{}: its header says {}, and is believed over its name; --quant overrides",
+                    source.name, stated->slug));
+    return model.quant;
+  }
+  return named != nullptr || !model.quant ? in_name : model.quant;
+}
+
+// Towers and a tied embedding that is stored twice explain a smaller gap.
+void warn_of_stray_count(Batch& batch, const Source& source, const Architecture& architecture,
+                         std::int64_t stored) {
+  constexpr double most_ratio = 1.5;
+  const std::int64_t implied =
+      parameter_counts(architecture).total + architecture.vision_parameters;
+  const double ratio = static_cast<double>(stored) / static_cast<double>(implied);
+  if (std::max(ratio, 1 / ratio) > most_ratio) {
+    batch.report.warnings.push_back(
+        fmt::format("{}: it implies {} parameters, but the safetensors beside it hold {}. Memory "
+                    "is sized from the first",
+                    source.name, implied, stored));
+  }
+}
+
 }  // namespace
 
 void load_config(Batch& batch, const Source& source, std::string_view text) {
@@ -83,6 +114,7 @@ void load_config(Batch& batch, const Source& source, std::string_view text) {
           : std::nullopt;
   if (size && size->parameters > 0) {
     draft.fields["parameters"] = size->parameters;
+    warn_of_stray_count(batch, source, description.architecture, size->parameters);
     KnownNames known(batch.tables);
     const Quant* quant = find_quant(known.quants(), description.quantization.value_or(""));
     if (quant != nullptr && size->text_bytes > 0 && !is_llama_cpp_family(quant->runtime)) {
@@ -96,12 +128,8 @@ void load_gguf(Batch& batch, const Source& source) {
   const GgufModel model = read_gguf_file(source.name);
   const GgufName name = gguf_name(source.name);
   KnownNames known(batch.tables);
-  // The header has no code for mixes such as Q4_K_XL, so a name that the catalog knows comes first.
-  std::optional<std::string> quant = source.options.quant;
-  if (!quant) {
-    const bool is_name_known = name.quant && find_quant(known.quants(), *name.quant) != nullptr;
-    quant = is_name_known || !model.quant ? name.quant : model.quant;
-  }
+  const std::optional<std::string> quant =
+      source.options.quant ? source.options.quant : quant_of_gguf(batch, source, model, known);
   if (!quant) {
     throw FieldError("quant", "neither the header nor the file's name gives it. Give --quant");
   }

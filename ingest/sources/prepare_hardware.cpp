@@ -1,3 +1,4 @@
+#include <cmath>
 #include <map>
 
 #include <fmt/format.h>
@@ -23,8 +24,20 @@ void refuse_doubtful_unit(const nlohmann::json& fields) {
     throw FieldError(
         "memory_gib",
         fmt::format("{0} has no unit, and {0} GB is implausible for a card of {1} GB/s. "
-                    "Write the unit in the cell or the header",
+                    "Check both, or write the unit in the cell or the header",
                     memory, bandwidth));
+  }
+}
+
+// Lists give laptop parts their desktop namesakes' names, and then only the bandwidth tells.
+void refuse_doubtful_namesake(const nlohmann::json& fields, const Hardware& known) {
+  constexpr double most_disagreement = 0.02;
+  const double bandwidth = fields.value("bandwidth_gb_s", known.bandwidth_gb_s);
+  if (!fields.contains("memory_gib") &&
+      std::abs(bandwidth / known.bandwidth_gb_s - 1) > most_disagreement) {
+    throw FieldError("name", fmt::format("may not be {}, which has {} GB/s. Give its memory size, "
+                                         "or that slug to change it",
+                                         known.slug, known.bandwidth_gb_s));
   }
 }
 
@@ -58,12 +71,17 @@ void HardwareRows::find_slug_of(Draft& draft) {
   if (!index_) {
     index_.emplace(known_.hardware());
   }
-  const std::vector<const Hardware*> named = index_->by_name(name, memory_gib);
+  std::vector<const Hardware*> named = index_->by_name(name, memory_gib);
+  if (draft.fields.value("segment", "") == "laptop") {
+    std::erase_if(named, [](const Hardware* device) { return device->segment != "laptop"; });
+    named = named.empty() ? index_->by_name(name + " laptop", memory_gib) : named;
+  }
   const bool is_new = batch_.tables.row(RecordKind::hardware, slug).is_null();
   if (is_new && named.size() > 1 && !memory_gib) {
     throw FieldError("name", fmt::format("may be {}. Give its slug", slugs_in_words(named)));
   }
   if (is_new && named.size() == 1) {
+    refuse_doubtful_namesake(draft.fields, *named.front());
     slug = named.front()->slug;
     batch_.report.notes.push_back(fmt::format("{} is the catalog's {}", in_quotes(name), slug));
   }

@@ -28,6 +28,7 @@ class RecordTable {
 
   void load() {
     note_unread_columns();
+    note_unused_mappings();
     for (const bool rigs : {false, true}) {  // a rig may stand above its device
       for (const TableRow& row : table_.rows) {
         if (reader_.raw_text(row, "rig_of").empty() != rigs) {
@@ -51,6 +52,19 @@ class RecordTable {
     if (!shown.empty()) {
       batch_.report.notes.push_back(fmt::format("{}: columns not read (--map can name them): {}",
                                                 table_.file, fmt::join(shown, ", ")));
+    }
+  }
+
+  // No error, as one --map serves all the sources of a command.
+  void note_unused_mappings() const {
+    for (const auto& mapping : source_.options.column_map) {
+      const auto is_mapped = [&](const TableColumn& column) {
+        return mapped_field({mapping}, column.header) != nullptr;
+      };
+      if (std::ranges::none_of(table_.columns, is_mapped)) {
+        batch_.report.notes.push_back(fmt::format("{}: has no column {}, which --map names",
+                                                  table_.file, in_quotes(mapping.first)));
+      }
     }
   }
 

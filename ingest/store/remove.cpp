@@ -53,12 +53,12 @@ void find_doomed(CatalogTables& tables, const std::string& pattern, std::optiona
     std::ranges::copy(slugs_like(tables, kind, "*"), std::back_inserter(all_slugs));
   }
   if (matched_kinds.empty()) {
-    throw Error(ExitCode::bad_input,
+    throw Error(ExitCode::usage,
                 unknown_name_message(only ? singular_name(*only) : "record", pattern, all_slugs));
   }
   if (matched_kinds.size() > 1) {
-    throw Error(ExitCode::bad_input, fmt::format("'{}' matches both {}. Choose with --kind",
-                                                 pattern, fmt::join(matched_kinds, " and ")));
+    throw Error(ExitCode::usage, fmt::format("'{}' matches both {}. Choose with --kind", pattern,
+                                             fmt::join(matched_kinds, " and ")));
   }
 }
 

@@ -63,7 +63,7 @@ void forget_sources(SQLite::Database& database, const std::vector<std::string>& 
     if (batch.tables.query("SELECT 1 FROM saved_sources WHERE source = ?", {saved_name(source)})
             .empty()) {
       throw Error(
-          ExitCode::bad_input,
+          ExitCode::usage,
           fmt::format("{} is not saved. `fitgrid ingest --list-saved` shows what is", source));
     }
     batch.change("DELETE FROM saved_sources WHERE source = ?", {saved_name(source)});

@@ -23,6 +23,9 @@ bool add_draft(Statements& statements, const Draft& draft) {
     fields = draft.fields;
   } else {
     fields = before;
+    if (draft.origin == Origin::hub && draft.fields.contains("files")) {
+      fields.erase("files");  // a new revision may have dropped some
+    }
     overlay(fields, draft.fields);
   }
   for (auto fallback = draft.defaults.begin(); fallback != draft.defaults.end(); ++fallback) {

@@ -85,6 +85,13 @@ struct Layout {
   std::pair<std::ptrdiff_t, std::size_t> merit;  // known headers; failing those, cells
 };
 
+std::ptrdiff_t known_headers_in(const TableRow& row, const KnownHeader& is_known) {
+  return std::ranges::count_if(row.cells, [&](const Cell& cell) {
+    return !cell.text.empty() && is_ascii_letter(plain_ascii(cell.text.substr(0, 9))[0]) &&
+           is_known(header_key(cell.text));
+  });
+}
+
 // The separator and the row under which the most headers are known.
 Layout find_layout(std::string_view text, const KnownHeader& is_known) {
   constexpr std::size_t sample_bytes = 1 << 18;
@@ -96,10 +103,7 @@ Layout find_layout(std::string_view text, const KnownHeader& is_known) {
       splitter.feed_line(rest);
     }
     for (const TableRow& row : splitter.rows) {
-      const auto known = std::ranges::count_if(row.cells, [&](const Cell& cell) {
-        return !cell.text.empty() && is_ascii_letter(plain_ascii(cell.text.substr(0, 9))[0]) &&
-               is_known(header_key(cell.text));
-      });
+      const auto known = known_headers_in(row, is_known);
       const Layout layout{separator, row.line, {known, row.cells.size()}};
       const bool is_same_row = row.line == best.header_line;
       if (known > best.merit.first || ((known == 0 || is_same_row) && layout.merit > best.merit)) {
@@ -128,7 +132,7 @@ bool is_decoration(const TableRow& row) {
 bool take_units(const TableRow& row, std::vector<TableColumn>& columns) {
   std::vector<std::string> units;
   for (const Cell& cell : row.cells) {
-    const std::vector<std::string> words = split_at(lower_case(cell.text), "()[]");
+    const std::vector<std::string> words = split_at(in_unit_spelling(cell.text), "()[]");
     if (words.size() > 1 || (words.size() == 1 && words[0] != "-" && !is_any_unit(words[0]))) {
       return false;
     }
@@ -143,6 +147,15 @@ bool take_units(const TableRow& row, std::vector<TableColumn>& columns) {
     }
   }
   return true;
+}
+
+// Words alone, and most of them headers.
+bool is_another_header(const TableRow& row, const KnownHeader& is_known) {
+  const auto is_a_value = [](const Cell& cell) {
+    return !cell.text.empty() && !is_ascii_letter(cell.text.front());
+  };
+  return row.cells.size() > 1 && std::ranges::none_of(row.cells, is_a_value) &&
+         2 * known_headers_in(row, is_known) > std::ssize(row.cells);
 }
 
 void add_row(Table& table, TableRow row, char separator) {
@@ -192,12 +205,18 @@ Table read_csv_table(std::string_view text, const std::string& file, const Known
     table.columns.back().mark =
         layout.separator == ';' ? DecimalMark::either : DecimalMark::unknown;
   }
+  const auto same_header = [](const Cell& one, const Cell& other) {
+    return lower_case(one.text) == lower_case(other.text);
+  };
+  std::optional<std::string> stray;  // why the rows from here on are not this table's
   for (auto row = std::next(header); row != splitter.rows.end(); ++row) {
-    const bool repeats_header =
-        std::ranges::equal(row->cells, header->cells, {}, &Cell::text, &Cell::text);
-    if (!repeats_header && !is_decoration(*row) &&
-        !(table.rows.empty() && take_units(*row, table.columns))) {
+    if (std::ranges::equal(row->cells, header->cells, same_header)) {
+      stray.reset();
+    } else if (!table.rows.empty() && is_another_header(*row, is_known)) {
+      stray = fmt::format("line {} starts another table. Save it as a file of its own", row->line);
+    } else if (!is_decoration(*row) && !(table.rows.empty() && take_units(*row, table.columns))) {
       add_row(table, std::move(*row), layout.separator);
+      table.rows.back().fault = stray ? stray : table.rows.back().fault;
     }
   }
   if (ends_inside_row(text, table, layout.separator)) {

@@ -51,7 +51,7 @@ std::string key_stem(std::string_view key) {
 
 TableColumn column_headed(std::string_view header) {
   TableColumn column{.header = std::string(header)};
-  const std::string plain = lower_case(plain_ascii(header));
+  const std::string plain = in_unit_spelling(header);
   if (const std::size_t open = plain.find_first_of("(["); open != std::string::npos) {
     for (const std::string& word : split_at(plain.substr(open), "()[], ")) {
       if (is_any_unit(word)) {

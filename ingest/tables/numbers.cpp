@@ -66,7 +66,7 @@ struct Written {
 };
 
 std::optional<Written> taken_apart(std::string_view cell) {
-  const std::string plain = lower_case(plain_ascii(cell));
+  const std::string plain = in_unit_spelling(cell);
   std::string_view text = trimmed(plain);
   Written written;
   for (const std::string_view currency : {"us$", "usd", "$"}) {
@@ -216,6 +216,15 @@ double scaled(double value, double factor) {
 }
 
 }  // namespace
+
+std::string in_unit_spelling(std::string_view text) {
+  constexpr std::string_view gigabits = "Gb/s";
+  std::string plain = plain_ascii(text);
+  if (const std::size_t at = plain.find(gigabits); at != std::string::npos) {
+    plain.replace(at, gigabits.size(), "gbit/s");
+  }
+  return lower_case(plain);
+}
 
 bool is_any_unit(std::string_view unit) {
   return is_listed(unit, foreign_units) ||

@@ -26,6 +26,9 @@ void check_table_size(const std::string& file, std::size_t rows, std::size_t col
 // A column with the unit that its header gives, in brackets or as its last word.
 TableColumn column_headed(std::string_view header);
 
+// In plain ASCII and lower case, with "Gb/s" spelled out so that it is not taken for "GB/s".
+std::string in_unit_spelling(std::string_view text);
+
 // Whether this is a unit of any kind, even one that no field takes.
 bool is_any_unit(std::string_view unit);
 

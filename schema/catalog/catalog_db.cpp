@@ -44,8 +44,12 @@ void migrate(SQLite::Database& database, const DatabaseFormat& format, EmbeddedF
 
 SQLite::Database open_catalog(const DataDir& dir, const WriteLock& /*lock*/) {
   try {
+    const bool is_new = !std::filesystem::exists(dir.catalog());
     SQLite::Database database =
         open_database(dir.catalog(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+    if (is_new) {
+      inherit_owner(dir.catalog());
+    }
     checked_format_version(database, catalog_format);
     check_integrity(database);
     migrate(database, catalog_format, sql_files());

@@ -159,7 +159,7 @@ std::string unknown_name_message(std::string_view kind, std::string_view typed,
     return fmt::format("{}. Did you mean {}?", unknown, fmt::join(nearest, " or "));
   }
   if (valid.empty() || valid.size() > most_candidates) {
-    return fmt::format("{}, and no name in the catalog is close", unknown);
+    return fmt::format("{}, and no known name is close", unknown);
   }
   return fmt::format("{}. Choose from {}", unknown, fmt::join(valid, ", "));
 }

@@ -77,6 +77,7 @@ std::optional<SQLite::Database> open_published(const DataDir& dir) {
 void publish_results(const DataDir& dir, const fs::path& finished, bool sound) {
   std::optional<fs::path> outgoing;
   if (fs::exists(dir.results())) {
+    copy_access(dir.results(), finished);
     outgoing = second_name(dir.results(), dir, "outgoing.db");
   }
   rename_over(finished, dir.results());

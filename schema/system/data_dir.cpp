@@ -14,7 +14,12 @@ FileDescriptor open_lock_file(const DataDir& dir) {
   if (::access(dir.root.c_str(), W_OK) != 0) {
     throw file_error("write in", dir.root, errno);
   }
-  return {dir.lock(), O_RDWR | O_CREAT};
+  const bool is_new = !std::filesystem::exists(dir.lock());
+  FileDescriptor file(dir.lock(), O_RDWR | O_CREAT);
+  if (is_new) {
+    inherit_owner(dir.lock());
+  }
+  return file;
 }
 
 struct flock whole_file_lock() {

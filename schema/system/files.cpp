@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "schema/system/stop_signal.hpp"
@@ -92,9 +93,29 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
 
 void make_directories(const std::filesystem::path& path) {
   std::error_code error;
-  std::filesystem::create_directories(path, error);
-  if (error) {
+  if (path.has_parent_path() && !exists(path.parent_path(), error) && !error) {
+    make_directories(path.parent_path());
+  }
+  if (std::filesystem::create_directory(path, error)) {
+    inherit_owner(path);
+  } else if (error) {
     throw file_error("create", path, error.value());
+  }
+}
+
+void inherit_owner(const std::filesystem::path& path) {
+  struct stat folder{};
+  if (::geteuid() == 0 && ::stat(absolute(path).parent_path().c_str(), &folder) == 0) {
+    [[maybe_unused]] const int only_if_allowed =
+        ::lchown(path.c_str(), folder.st_uid, folder.st_gid);
+  }
+}
+
+void copy_access(const std::filesystem::path& from, const std::filesystem::path& to) {
+  struct stat status{};
+  if (::stat(from.c_str(), &status) == 0) {
+    [[maybe_unused]] const int only_if_allowed = ::lchown(to.c_str(), status.st_uid, status.st_gid);
+    ::chmod(to.c_str(), status.st_mode & ALLPERMS);
   }
 }
 

@@ -36,6 +36,13 @@ std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view content);
 void make_directories(const std::filesystem::path& path);
 
+// Gives what root has just made to its folder's owner, so that a run under sudo leaves nothing that
+// the service's user cannot replace. `make_directories` does this too.
+void inherit_owner(const std::filesystem::path& path);
+
+// So that whoever could read the old file or folder can read the one that replaces it.
+void copy_access(const std::filesystem::path& from, const std::filesystem::path& to);
+
 // Waits until a file's bytes, or a directory's entries, are on the disk.
 void sync_path(const std::filesystem::path& path);
 

@@ -237,5 +237,16 @@ TEST_F(HubIngest, IsRefreshedByTheNightlyRunWhichOutlivesAnOutage) {
   EXPECT_EQ(box.results("SELECT count(*) AS n FROM models")[0]["n"], 2);
 }
 
+TEST_F(HubIngest, ForgetsAFileThatANewRevisionDropped) {
+  add_llama("org/base");
+  nlohmann::json repo = {{"id", "q/base-GGUF"}, {"cardData", {{"base_model", "org/base"}}}};
+  hub.add_repo(repo, {{"base-Q4_K_M.gguf", "1234"}, {"base-Q8_0.gguf", "12345678"}});
+  ASSERT_EQ(ingest({"hf:q/base-GGUF"}).status, 0);
+  repo["sha"] = "newer";
+  hub.add_repo(repo, {{"base-Q8_0.gguf", "12345678"}});
+  ASSERT_EQ(ingest({"hf:q/base-GGUF"}).status, 0);
+  EXPECT_EQ(box.catalog("SELECT quant FROM model_files"), R"([{"quant": "Q8_0"}])"_json);
+}
+
 }  // namespace
 }  // namespace fitgrid::test

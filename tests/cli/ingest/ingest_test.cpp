@@ -89,7 +89,7 @@ TEST(IngestCommand, SavesListsAndForgetsSources) {
 
   box.must_run({"ingest", "--forget", "gpus.csv"});
   EXPECT_EQ(box.must_run({"ingest", "--list-saved"}), "");
-  EXPECT_EQ(box.run({"ingest", "--forget", "gpus.csv"}).status, 3);
+  EXPECT_EQ(box.run({"ingest", "--forget", "gpus.csv"}).status, 2);
 }
 
 TEST(IngestCommand, LoadsThePublishedTablesAsTheyAre) {
@@ -113,7 +113,7 @@ TEST(RemoveCommand, TakesWhatRestsOnARecordWithIt) {
                 box.write("m.csv", "slug,nominal_params_b\nm,7\n"),
                 box.write("runs.csv", "hardware,model,quant,decode_tok_s\ncard-a,m,Q4_K_M,90\n")});
   const Outcome typo = box.run({"remove", "card-b", "crad-a"});
-  EXPECT_EQ(typo.status, 3);
+  EXPECT_EQ(typo.status, 2);
   EXPECT_THAT(typo.err, HasSubstr("Did you mean card-a"));
   EXPECT_THAT(box.must_run({"remove", "card-*", "--dry-run"}),
               HasSubstr("would remove hardware/card-b"));

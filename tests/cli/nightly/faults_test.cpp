@@ -3,6 +3,8 @@
 #include <linux/capability.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/cli/nightly/generation.hpp"
 #include "tests/support/locations.hpp"
@@ -164,6 +166,39 @@ TEST(Faults, AStrangersFileInTheExportStopsTheRunBeforeAnythingChanges) {
   EXPECT_EQ(box.run({"run", box.other_bandwidth(900)}).status, 4);
   EXPECT_EQ(read_file(notes), "mine");
   EXPECT_EQ(published(box).results, box.first.results);
+}
+
+TEST(Faults, AForcedRunKeepsCorruptResultsOutOfTheHistory) {
+  const Published box;
+  box.must_run({"run"});
+  change_database(box.data().results(),
+                  "PRAGMA writable_schema = ON; "
+                  "UPDATE sqlite_schema SET rootpage = (SELECT rootpage FROM sqlite_schema "
+                  "WHERE name = 'sqlite_autoindex__quants_1') WHERE name = '_cells'");
+  EXPECT_THAT(box.run({"run", "--force"}).err, HasSubstr("corrupt"));
+  EXPECT_TRUE(fs::exists(box.data().damaged_results()));
+  EXPECT_EQ(results_digest(box.data().previous_results()), box.first.results);
+}
+
+TEST(Faults, ARunAsRootLeavesEveryFolderToTheDirectorysOwner) {
+  constexpr uid_t service_user = 65534;
+  const Sandbox box;
+  fs::create_directory(box.data().root);
+  if (::chown(box.data().root.c_str(), service_user, service_user) != 0) {
+    GTEST_SKIP() << "needs root";
+  }
+  ingest_small_catalog(box);
+  box.must_run({"run"});
+  fs::permissions(box.data().results(), fs::perms::others_read, fs::perm_options::remove);
+  box.must_run({"run"});
+  for (const fs::path& path : {box.data().catalog(), box.data().lock(), box.data().json_export(),
+                               box.data().json_export() / "models"}) {
+    struct stat status{};
+    ::stat(path.c_str(), &status);
+    EXPECT_EQ(status.st_uid, service_user) << path;
+  }
+  EXPECT_EQ(fs::status(box.data().results()).permissions() & fs::perms::others_read,
+            fs::perms::none);
 }
 
 }  // namespace

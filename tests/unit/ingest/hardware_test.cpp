@@ -147,5 +147,28 @@ TEST_F(HardwareIngest, LoadsWhatIsUsableOfPublishedTables) {
   }
 }
 
+TEST_F(HardwareIngest, KeepsALaptopPartApartFromADesktopCardOfItsName) {
+  load_as_bundled(RecordKind::hardware, known_cards);
+  must_load("a.csv", "Name,VRAM,Bandwidth,Segment\nRTX 3060,12 GB,336,laptop\n");
+  EXPECT_EQ(device("rtx-3060").bandwidth_gb_s, 336);
+  EXPECT_THAT(texts(load("b.csv", "Name,Bandwidth\nGeForce RTX 3060 8GB,200\n").rejected),
+              ElementsAre(HasSubstr("may not be rtx-3060-8gb")));
+  EXPECT_EQ(device("rtx-3060-12gb").bandwidth_gb_s, 360);
+}
+
+TEST_F(HardwareIngest, TakesVramBeforeMemoryAndRefusesGigabits) {
+  const IngestReport report =
+      load("a.csv", "Name,Memory,VRAM,Bandwidth\nBox,128,24,900\nPins,64,24,21 Gb/s\n");
+  EXPECT_EQ(device("box").memory_gib, 24);
+  EXPECT_THAT(texts(report.rejected), ElementsAre(HasSubstr("is in gbit/s")));
+}
+
+TEST_F(HardwareIngest, DoesNotReadASecondTableUnderTheFirstOnesHeader) {
+  const IngestReport report =
+      load("a.csv", "Name,VRAM,Bandwidth\nFoo,24,900\n\nModel,Params,Context\nM,7,8192\n");
+  EXPECT_THAT(catalog().hardware, SizeIs(1));
+  EXPECT_THAT(texts(report.rejected), ElementsAre(HasSubstr("line 4 starts another table")));
+}
+
 }  // namespace
 }  // namespace fitgrid::test

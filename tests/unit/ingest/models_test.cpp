@@ -191,5 +191,11 @@ TEST_F(ModelIngest, AccountsForEveryRecordOfLlmfitsCatalog) {
   EXPECT_EQ(find_slug(models, "hf-baai--bge-reranker-large"), nullptr);
 }
 
+TEST_F(ModelIngest, BelievesAGgufsHeaderOverItsName) {
+  EXPECT_THAT(must_load("Small-Q4_K_M.gguf", small_gguf().bytes()).warnings,
+              ElementsAre(HasSubstr("its header says F16")));
+  EXPECT_EQ(model("small").files.at(0).quant, "F16");
+}
+
 }  // namespace
 }  // namespace fitgrid::test
