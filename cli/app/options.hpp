@@ -18,7 +18,8 @@ CLI::Option* add_enum_option(CLI::App& command, const std::string& flag, Enum& v
   return command
       .add_option_function<std::string>(
           flag, [&value](const std::string& name) { value = stored_enum<Enum>(name); }, description)
-      ->check(CLI::IsMember(std::vector<std::string>(names_of<Enum>.begin(), names_of<Enum>.end())))
+      ->transform(CLI::IsMember(
+          std::vector<std::string>(names_of<Enum>.begin(), names_of<Enum>.end()), CLI::ignore_case))
       ->default_str(std::string(name_of(value)));
 }
 

@@ -111,6 +111,16 @@ Measurement run_settings(const CaseCells& cells) {
   return run;
 }
 
+void check_backend(std::optional<Backend> backend, const Hardware& hardware) {
+  for (const auto& [own_backend, vendor] :
+       {std::pair(Backend::cuda, "nvidia"), {Backend::metal, "apple"}, {Backend::rocm, "amd"}}) {
+    if (backend == own_backend && hardware.vendor.value_or(vendor) != vendor) {
+      throw CaseCells::fault(
+          "backend", fmt::format("{} does not run on {}", name_of(own_backend), hardware.slug));
+    }
+  }
+}
+
 }  // namespace
 
 Table read_case_table(const std::string& file) {
@@ -162,6 +172,7 @@ Case CaseReader::read(const TableRow& row) const {
     throw Error(ExitCode::bad_input,
                 unknown_name_message("quant", quant, slugs_of(catalog_.quants)));
   }
+  check_backend(input.run.backend, input.hardware);
   const int gpus =
       cells.whole("gpu_count", 1, most_gpus).value_or(input.tensor_parallel.value_or(1));
   if (gpus > 1) {

@@ -4,6 +4,7 @@
 // `estimate_cell` then allocates nothing. The sweep, `estimate` and `explain` all end in it.
 
 #include <optional>
+#include <vector>
 
 #include "compute/placement/footprint.hpp"
 #include "compute/speed/serving.hpp"
@@ -52,19 +53,30 @@ struct Demand {
 Demand demand_of(const QuantizedModel& quantized, const Workload& workload, double quality,
                  const WhatIf& what_if = {});
 
+// Some of a rig's cards working on each layer, with the groups taking turns.
+struct Split {
+  int gpus = 1;
+  DeviceRates rates;
+};
+
 // One device running one quant.
 struct Offer {
   Runtime runtime = Runtime::llama_cpp;
   std::optional<Unsupported> unsupported;
   UsableMemory memory;
   DeviceRates rates;
+  std::vector<Split> narrower_splits;  // of a rig, the narrowest first
   bool shares_memory = false;
+  bool is_unified = false;
   bool has_slow_pcie = false;
   CodeSet<Limit> limits;
 };
 
 Offer offer_of(const SpeedModel& speed_model, const Hardware& hardware, const Quant& quant,
                const RunSettings& settings);
+
+// The offer itself, unless the model's heads decide how it is split: then `fitted`, filled in.
+const Offer& offer_to(const Architecture& architecture, const Offer& offer, Offer& fitted);
 
 // The longest contexts of a model on a device. They take a search and are the same for every
 // workload, so the caller keeps this between them.

@@ -104,9 +104,12 @@ class CalibratedGrid final : public GridEstimator {
       }
     }
     link_smaller_quants(dimensions_, block);
+    const Architecture& architecture = dimensions_.models[model_id].architecture;
+    Offer fitted;
     for (std::int64_t device = 0; device < shape.hardware; ++device) {
       for (std::int64_t quant = 0; quant < shape.quants; ++quant) {
-        const Offer& offer = offers_[shape.budget_index(device, quant)];
+        const Offer& offer =
+            offer_to(architecture, offers_[shape.budget_index(device, quant)], fitted);
         ContextRoom room;
         for (std::int64_t workload = 0; workload < shape.workloads; ++workload) {
           // Built in place: copying a cell whose fields were just written stalls the processor.

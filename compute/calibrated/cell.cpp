@@ -9,10 +9,12 @@ namespace fitgrid {
 namespace {
 
 constexpr std::int64_t runs_well_pct = 90;
-constexpr std::int64_t contended_pct =
-    75;  // of shared memory, where other programs start to feel it
+// Of shared memory, where other programs start to feel it.
+constexpr std::int64_t contended_pct = 75;
 // Slow is half of the workload's target speed, or twice its target wait.
 constexpr double slow_margin = 2;
+// Nobody waits this many times the target for a first token.
+constexpr double hopeless_wait_ratio = 20;
 constexpr std::int64_t most_sequences = 4096;
 
 // For positive values. The library's functions are calls, and this is the sweep's inner loop.
@@ -61,12 +63,12 @@ void note_limits(const Demand& demand, const Offer& offer, GridCell& cell) {
   cell.outcome.limits = limits;
 }
 
-Bottleneck bottleneck_of(const Outcome& outcome, const Offer& offer) {
+Bottleneck bottleneck_of(const Outcome& outcome, const Offer& offer, bool is_wait_hopeless) {
   if (outcome.limits.has(Limit::offload_active)) {
     return Bottleneck::offload;
   }
-  if (outcome.limits.has(Limit::slow_decode)) {
-    return offer.shares_memory ? Bottleneck::shared_bandwidth : Bottleneck::bandwidth;
+  if (outcome.limits.has(Limit::slow_decode) && !is_wait_hopeless) {
+    return offer.is_unified ? Bottleneck::shared_bandwidth : Bottleneck::bandwidth;
   }
   if (outcome.limits.has(Limit::slow_first_token)) {
     return Bottleneck::compute;
@@ -92,10 +94,22 @@ Verdict verdict_of(const Outcome& outcome, bool is_usable) {
   return is_flawless ? Verdict::runs_great : Verdict::runs;
 }
 
-void grade_cell(const Demand& demand, const Speed& speed, GridCell& cell) {
+// A rig can always work as fewer of its cards, so what they lose to each other lowers no score.
+double best_speed_factor(const Demand& demand, const Offer& offer, const Placement& placement,
+                         const Speed& whole) {
+  const auto factor_of = [&](const Speed& speed) {
+    return speed_factor(speed.decode_tok_s * demand.credit_per_tok_s,
+                        speed.ttft_ms * demand.wait_ratio_per_ms);
+  };
+  double factor = factor_of(whole);
+  for (const Split& split : offer.narrower_splits) {
+    factor = std::max(factor, factor_of(predict_speed(split.rates, demand.work, placement)));
+  }
+  return factor;
+}
+
+void grade_cell(const Demand& demand, double factor, GridCell& cell) {
   constexpr double half = 0.5;
-  const double factor = speed_factor(speed.decode_tok_s * demand.credit_per_tok_s,
-                                     speed.ttft_ms * demand.wait_ratio_per_ms);
   Outcome& outcome = cell.outcome;
   outcome.fit_factor_pct = fit_factor_pct(outcome.fit);
   cell.speed_factor_permille = static_cast<std::uint16_t>(at_least_one(factor * 1000 + half));
@@ -110,7 +124,8 @@ void grade_cell(const Demand& demand, const Speed& speed, GridCell& cell) {
 int sequences_that_fit(const Demand& demand, const Offer& offer, const GridCell& cell) {
   const auto spare_mgib = static_cast<double>(
       std::max<std::int64_t>(0, offer.memory.available_mgib - cell.required_mgib));
-  const auto each_mgib = static_cast<double>(std::max<std::int64_t>(1, demand.context.cache_mgib));
+  const auto each_mgib = static_cast<double>(
+      std::max<std::int64_t>(1, demand.context.cache_mgib * offer.memory.cache_copies));
   return static_cast<int>(std::min<double>(most_sequences, 1 + spare_mgib / each_mgib));
 }
 
@@ -166,9 +181,10 @@ GridCell estimate_fit_and_speed(const Demand& demand, const Offer& offer) {
   }
   note_limits(demand, offer, cell);
   outcome.capacity = capacity_of(outcome.fit);
-  outcome.bottleneck = bottleneck_of(outcome, offer);
-  outcome.verdict = verdict_of(outcome, is_usable);
-  grade_cell(demand, speed, cell);
+  const bool is_wait_hopeless = speed.ttft_ms * demand.wait_ratio_per_ms > hopeless_wait_ratio;
+  outcome.bottleneck = bottleneck_of(outcome, offer, is_wait_hopeless);
+  outcome.verdict = verdict_of(outcome, is_usable && !is_wait_hopeless);
+  grade_cell(demand, best_speed_factor(demand, offer, placement, speed), cell);
   if (is_usable) {
     cell.max_users =
         std::max(1, users_served(offer.rates, demand.work, speed,

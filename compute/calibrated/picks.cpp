@@ -43,6 +43,13 @@ int responsiveness_pct(const GridCell& cell, const Workload& workload) {
          2;
 }
 
+// Nobody buys a card in order to run a model under four bits, or slowly from host RAM.
+bool is_worth_buying_for(const GridCell& cell) {
+  const CodeSet<Limit> limits = cell.outcome.limits;
+  return cell.max_users > 0 && !limits.has(Limit::heavy_quantization) &&
+         !(limits.has(Limit::offload_active) && limits.has(Limit::slow_decode));
+}
+
 // The priced devices that each beat every cheaper one by a worthwhile margin.
 void build_ladder(const AdviceContext& context, const ModelBlock& block, std::int64_t workload,
                   std::vector<int>& ladder) {
@@ -50,7 +57,7 @@ void build_ladder(const AdviceContext& context, const ModelBlock& block, std::in
   int to_beat = 0;
   for (const int device : context.by_price) {
     const GridCell& cell = picked_cell(context.dimensions.shape(), block, device, workload);
-    if (cell.max_users > 0 && cell.score >= to_beat) {
+    if (is_worth_buying_for(cell) && cell.score >= to_beat) {
       ladder.push_back(device);
       to_beat = cell.score + worthwhile_points;
     }

@@ -33,6 +33,32 @@ Stack stack_of(Runtime runtime) {
                                                                         : Stack::standard;
 }
 
+std::vector<Split> narrower_splits(const SpeedModel& speed_model, const Hardware& rig,
+                                   const Quant& quant, const RunSettings& settings) {
+  std::vector<Split> splits;
+  const int widest = is_batching_server(settings.runtime) ? rig.gpu_count / 2 : 1;
+  for (int gpus = 1; gpus <= widest && gpus < rig.gpu_count; ++gpus) {
+    if (rig.gpu_count % gpus == 0) {
+      Hardware group = rig;
+      group.gpu_count = gpus;
+      group.host_bandwidth_gb_s = host_of(rig).bandwidth_gb_s;
+      splits.push_back({gpus, device_rates(speed_model, group, quant, settings)});
+    }
+  }
+  return splits;
+}
+
+// A GPU holds at least one KV head, and all of a latent cache.
+int cache_copies(const Architecture& architecture, int gpus) {
+  int most_kv_heads = 0;
+  for (const LayerGroup& group : architecture.groups) {
+    if (const std::optional<Attention>& attention = group.attention) {
+      most_kv_heads = std::max(most_kv_heads, attention->latent ? 1 : attention->kv_heads);
+    }
+  }
+  return most_kv_heads == 0 ? 1 : std::max(1, gpus / most_kv_heads);
+}
+
 double to_thousandths(double factor) {
   return std::round(factor * 1000) / 1000;
 }
@@ -82,13 +108,32 @@ Offer offer_of(const SpeedModel& speed_model, const Hardware& hardware, const Qu
               .unsupported = why_unsupported(hardware, quant, settings.runtime),
               .memory = usable_memory(hardware, settings.runtime),
               .rates = device_rates(speed_model, hardware, quant, settings),
+              .narrower_splits = narrower_splits(speed_model, hardware, quant, settings),
               .shares_memory = hardware.memory_kind != MemoryKind::discrete,
+              .is_unified = hardware.memory_kind == MemoryKind::unified,
               .has_slow_pcie = hardware.pcie_gb_s && *hardware.pcie_gb_s <= pcie3_x16_gb_s};
   offer.limits.add(Limit::narrow_ecosystem,
                    hardware.vendor == "intel" && hardware.memory_kind != MemoryKind::system);
   offer.limits.add(Limit::layer_split,
                    hardware.gpu_count > 1 && !is_batching_server(settings.runtime));
   return offer;
+}
+
+const Offer& offer_to(const Architecture& architecture, const Offer& offer, Offer& fitted) {
+  if (offer.memory.gpu_count == 1 || !is_batching_server(offer.runtime)) {
+    return offer;
+  }
+  const int gpus = widest_tensor_split(architecture, offer.memory.gpu_count);
+  fitted = offer;
+  fitted.memory.cache_copies = cache_copies(architecture, gpus);
+  if (gpus < offer.memory.gpu_count) {
+    fitted.rates = std::ranges::find(offer.narrower_splits, gpus, &Split::gpus)->rates;
+  }
+  fitted.limits.add(Limit::layer_split, gpus == 1);
+  std::erase_if(fitted.narrower_splits, [&](const Split& split) {
+    return split.gpus >= gpus || !splits_by_tensor(architecture, split.gpus);
+  });
+  return fitted;
 }
 
 Need need_row(const Demand& demand, Runtime runtime) {

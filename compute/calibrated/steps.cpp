@@ -61,11 +61,14 @@ class StepFinder {
 
   void add_steps(std::int64_t device, std::int64_t workload) {
     const auto pick_index = static_cast<int>(shape_.pick_index(device, workload));
-    const Start start{device, workload, block_.picks[pick_index].quant_id,
-                      picked_cell(shape_, block_, device, workload)};
-    if (!has_curable_limit(start.cell.outcome)) {
+    const GridCell& cell = picked_cell(shape_, block_, device, workload);
+    if (!has_curable_limit(cell.outcome)) {
       return;
     }
+    const int quant = block_.picks[pick_index].quant_id;
+    const Start start{device, workload, quant, cell,
+                      offer_to(context_.dimensions.models[block_.model_id].architecture,
+                               context_.offers[shape_.budget_index(device, quant)], fitted_)};
     int position = 0;
     const auto add = [&](StepKind kind, const std::optional<StepResult>& result) {
       if (result) {
@@ -87,6 +90,7 @@ class StepFinder {
     std::int64_t workload;
     int quant;
     const GridCell& cell;
+    const Offer& offer;
   };
 
   // The workload with a q8_0 cache, and with its context halved again and again.
@@ -99,13 +103,9 @@ class StepFinder {
     return block_.needs[shape_.need_index(start.workload, quant)];
   }
 
-  [[nodiscard]] const Offer& offer_at(const Start& start) const {
-    return context_.offers[shape_.budget_index(start.device, start.quant)];
-  }
-
   // Whether it could run with no cache at all. No smaller quant runs, or that would be the pick.
   [[nodiscard]] bool nearly_runs(const Start& start) const {
-    const UsableMemory& memory = offer_at(start).memory;
+    const UsableMemory& memory = start.offer.memory;
     return start.cell.required_mgib - need_of(start, start.quant).kv_cache_mgib <=
            memory.available_mgib + memory.host_mgib.value_or(0);
   }
@@ -119,7 +119,7 @@ class StepFinder {
     std::optional<QuantizedModel>& quantized = quantized_[start.quant];
     if (!quantized) {
       quantized.emplace(quantized_model(dimensions.models[block_.model_id],
-                                        dimensions.quants[start.quant], offer_at(start).runtime));
+                                        dimensions.quants[start.quant], start.offer.runtime));
     }
     const Need& need = need_of(start, start.quant);
     const Workload& workload = dimensions.workloads[start.workload];
@@ -133,7 +133,7 @@ class StepFinder {
   }
 
   std::optional<StepResult> with_q8_cache(const Start& start) {
-    const Offer& offer = offer_at(start);
+    const Offer& offer = start.offer;
     if (!is_llama_cpp_family(offer.runtime) || start.cell.outcome.fit == Fit::runs_well) {
       return std::nullopt;
     }
@@ -167,7 +167,7 @@ class StepFinder {
     }
     std::optional<StepResult> found;
     for (const Demand& demand : std::views::reverse(variants_of(start).shorter)) {
-      const GridCell cell = estimate_fit_and_speed(demand, offer_at(start));
+      const GridCell cell = estimate_fit_and_speed(demand, start.offer);
       if (cell.outcome.fit >= start.cell.outcome.fit) {
         break;
       }
@@ -190,6 +190,7 @@ class StepFinder {
   const AdviceContext& context_;
   const GridShape& shape_;
   ModelBlock& block_;
+  Offer fitted_;
   std::vector<std::optional<QuantizedModel>> quantized_;
   std::vector<std::optional<Variants>> variants_;
   std::vector<std::vector<int>> sound_devices_;  // for each workload, the cheapest first

@@ -27,6 +27,16 @@ Model with_stated_weights(const Case& input) {
   return model;
 }
 
+Offer offer_of_case(const Case& input, const SpeedModel& speeds) {
+  const Offer offer = offer_of(speeds, input.hardware, *input.quant,
+                               {.runtime = runtime_of(input),
+                                .backend = input.run.backend,
+                                .year = input.run.year,
+                                .flash_attention = input.run.flash_attention});
+  Offer fitted;
+  return offer_to(input.model->architecture, offer, fitted);
+}
+
 double in_units(std::int64_t count, double per_unit) {
   return static_cast<double>(count) / per_unit;
 }
@@ -84,7 +94,8 @@ CaseAnswer reference_answer(const Case& input) {
   const std::optional<ReferenceRuntime> known = reference_runtime(runtime);
   if (!known || !input.quant->reference_gb_per_b) {
     throw Error(ExitCode::bad_input,
-                fmt::format("the reference estimator has no {} '{}'", known ? "quant" : "runtime",
+                fmt::format("the reference estimator has no {} '{}', only those of its pages",
+                            known ? "quant" : "runtime",
                             known ? std::string_view(input.quant->slug) : name_of(runtime)));
   }
   const ReferenceModel model = reference_model(*input.model);
@@ -108,11 +119,7 @@ WorkedCase::WorkedCase(const Case& input, const SpeedModel& speeds, double quali
                        {.context_tokens = input.context_tokens,
                         .cache = {.kv_type = input.run.kv_type.value_or(KvType::f16),
                                   .flash_attention = input.run.flash_attention.value_or(true)}})),
-      offer(offer_of(speeds, input.hardware, *input.quant,
-                     {.runtime = runtime_of(input),
-                      .backend = input.run.backend,
-                      .year = input.run.year,
-                      .flash_attention = input.run.flash_attention})),
+      offer(offer_of_case(input, speeds)),
       cell(estimate_cell(demand, offer, room)) {}
 
 CaseEstimator::CaseEstimator(const Catalog& catalog)

@@ -81,6 +81,11 @@ ExplainedSection need_terms(const WorkedCase& worked) {
                      gib(demand.context.cache_mgib - mgib_holding(context.kv_bytes)),
                      fmt::format("{} bytes, at any context", context.recurrent_bytes)});
   }
+  if (memory.cache_copies > 1) {
+    terms.push_back(
+        {"+ copies of the cache", gib(demand.context.cache_mgib * (memory.cache_copies - 1)),
+         fmt::format("{} more, as GPUs outnumber its KV heads", memory.cache_copies - 1)});
+  }
   terms.push_back({"+ compute buffer", gib(demand.context.compute_mgib * memory.gpu_count),
                    fmt::format("{} x {} bytes, the largest step of a micro-batch", memory.gpu_count,
                                context.compute_bytes)});
@@ -182,8 +187,9 @@ ExplainedSection score_terms(const WorkedCase& worked) {
            {"x context", fmt::format("{:.3f}", worked.demand.context_factor),
             fmt::format("(context / {}) ^ 0.2, at most 1", workload.context_tokens)},
            {"x speed", fmt::format("{:.3f}", cell.speed_factor_permille / 1000.0),
-            fmt::format("against targets of {} tok/s and {} ms", workload.target_decode_tok_s,
-                        workload.target_ttft_ms)},
+            fmt::format("against targets of {} tok/s and {} ms{}", workload.target_decode_tok_s,
+                        workload.target_ttft_ms,
+                        worked.offer.narrower_splits.empty() ? "" : ", at the rig's best split")},
            {"x fit", fmt::format("{:.2f}", cell.outcome.fit_factor_pct / 100.0),
             word(cell.outcome.fit)},
            {"= score", fmt::to_string(cell.score), "grade " + word(cell.outcome.grade)}}};

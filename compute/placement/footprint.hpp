@@ -35,10 +35,11 @@ inline ContextFootprint context_footprint(const CacheProfile& profile, std::int6
   return {mgib_holding(bytes.kv_bytes + bytes.recurrent_bytes), mgib_holding(bytes.compute_bytes)};
 }
 
-// All that is neither the text model's weights nor its cache.
+// All that is neither the text model's weights nor the first copy of its cache.
 inline std::int64_t runtime_mgib(const WeightFootprint& weights, const ContextFootprint& context,
                                  const UsableMemory& memory) {
-  return memory.overhead_mgib + context.compute_mgib * memory.gpu_count + weights.vision_mgib;
+  return memory.overhead_mgib + context.compute_mgib * memory.gpu_count + weights.vision_mgib +
+         context.cache_mgib * (memory.cache_copies - 1);
 }
 
 // What it takes to hold everything on the device.

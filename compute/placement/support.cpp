@@ -43,10 +43,22 @@ std::optional<Unsupported> why_not_on_amd_or_intel(const Hardware& hardware, con
   return std::nullopt;
 }
 
+// A what-if may name any runtime, but MLX's formats are its own, and llama.cpp reads only GGUF.
+bool reads_format(Runtime runtime, const Quant& quant) {
+  if (quant.runtime == Runtime::mlx) {
+    return runtime == Runtime::mlx || runtime == Runtime::ollama;
+  }
+  const bool has_gguf_type = quant.bits >= 16 || quant.needs_format == "fp4";
+  return !is_batching_server(quant.runtime) || !is_llama_cpp_family(runtime) || has_gguf_type;
+}
+
 }  // namespace
 
 std::optional<Unsupported> why_unsupported(const Hardware& hardware, const Quant& quant,
                                            Runtime runtime) {
+  if (!reads_format(runtime, quant)) {
+    return Unsupported::wrong_runtime;
+  }
   if (runtime == Runtime::mlx && hardware.vendor != "apple") {
     return Unsupported::needs_apple_silicon;
   }

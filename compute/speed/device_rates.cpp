@@ -43,9 +43,14 @@ void set_prefill_times(const Peaks& peaks, const Costs& costs, UnitTimes& times)
   const double split = scale * times.gpu_share;
   const double arithmetic = costs[Cost::matrix_flop] / peaks.matrix_flops_s +
                             costs[Cost::vector_flop] / peaks.vector_flops_s;
-  times.dense_flop = split * (arithmetic / peaks.boost + costs[Cost::flop_energy] * peaks.per_watt);
-  times.expert_flop = times.dense_flop * costs[Cost::expert_flop];
-  times.attention_flop = times.dense_flop * costs[Cost::attention_flop];
+  // Whatever the fit says, no arithmetic outruns the chip.
+  const auto flop_time = [&](double time) {
+    return std::max(time, times.gpu_share * peaks.least_flop_s);
+  };
+  times.dense_flop =
+      flop_time(split * (arithmetic / peaks.boost + costs[Cost::flop_energy] * peaks.per_watt));
+  times.expert_flop = flop_time(times.dense_flop * costs[Cost::expert_flop]);
+  times.attention_flop = flop_time(times.dense_flop * costs[Cost::attention_flop]);
   times.dense_pass_byte = split * costs[Cost::dense_pass] * times.peak_byte;
   times.expert_pass_byte = split * costs[Cost::expert_pass] * times.peak_byte;
   times.hidden_value = scale * costs[Cost::activation] * times.peak_byte;

@@ -18,6 +18,9 @@ constexpr double usual_matrix_ratio = 4;
 // Laptop parts are listed at their lowest power setting, and are seldom sold at it.
 constexpr double laptop_boost = 1.5;
 
+// About the most of a GPU's peak that large matrix products reach.
+constexpr double best_matrix_share = 0.85;
+
 // llama.cpp has turned flash attention on by itself since then.
 constexpr int flash_default_year = 2025;
 
@@ -101,6 +104,9 @@ void set_compute_peaks(const Hardware& hardware, const Quant& quant, SpeedSetup&
   if (!is_cpu && setup.backend != Backend::metal) {
     peaks.per_watt = 1 / hardware.tdp_w.value_or(watts_per_gb_s * hardware.bandwidth_gb_s);
     peaks.boost = hardware.segment == "laptop" ? laptop_boost : 1;
+  }
+  if (setup.regime == Regime::server) {
+    peaks.least_flop_s = 1 / (best_matrix_share * peaks.matrix_flops_s * peaks.boost);
   }
 }
 

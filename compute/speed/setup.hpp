@@ -28,8 +28,9 @@ struct Peaks {
   double bytes_s = 0;
   double vector_flops_s = 0;
   double matrix_flops_s = 0;
-  double per_watt = 0;  // 0 where power is no limit of its own
-  double boost = 1;     // real clocks over the listed ones
+  double least_flop_s = 0;  // 0 where the listed rate is not the ceiling of the kernels used
+  double per_watt = 0;      // 0 where power is no limit of its own
+  double boost = 1;         // real clocks over the listed ones
   double host_bytes_s = 0;
   double pcie_bytes_s = 0;
   double link_bytes_s = 0;

@@ -145,9 +145,17 @@ export function commands({ indexes: { words, hardware }, shard, model }, result)
   const bothOnHost = result.cpu_moe_layers && Number(result.gpu_layers) < model.layers;
   const onGpu = bothOnHost ? 'both_on_host' : result.placement;
   const placement = memory_kind === 'system' ? 'cpu' : onGpu;
+  const tensor_gpus = Math.max(...shard.tensor_splits.filter((gpus) => gpu_count % gpus === 0));
+  const pipeline_stages = gpu_count / tensor_gpus;
   return shard.recipes[shard.quants.indexOf(result.quant)].map(({ tool, code, ...names }) => {
-    const facts = { ...result, ...names, context: result.context_tokens, gpu_count };
-    const variant = `${code}.${placement}`;
+    const facts = {
+      ...result,
+      ...names,
+      context: result.context_tokens,
+      tensor_gpus,
+      pipeline_stages,
+    };
+    const variant = `${code}.${tool === 'vllm' && pipeline_stages > 1 ? 'pipelined' : placement}`;
     return {
       tool,
       tool_name: words.text('tool', tool),

@@ -8,10 +8,15 @@ const nearest = (value) => Math.floor(value + 0.5);
 /** @param {number} value */
 const oneDecimal = (value) => (nearest(value * 10) / 10).toFixed(1);
 
-/** @param {number} count */
+/**
+ * What is counted in cache cells has a K of 1,024, as typed contexts do, and is never overstated.
+ * @param {number} count
+ */
 function shownTokens(count) {
-  if (count >= 1e6) return `${oneDecimal(count / 1e6)}M`;
-  return count >= 1000 ? `${nearest(count / 1000)}K` : `${count}`;
+  const isBinary = count % 256 === 0 && count % 1000 !== 0;
+  const kilo = isBinary ? 1024 : 1000;
+  if (count >= kilo * kilo) return `${oneDecimal(count / kilo / kilo)}M`;
+  return count < kilo ? `${count}` : `${(isBinary ? Math.floor : nearest)(count / kilo)}K`;
 }
 
 /** @type {[suffix: string, show: (value: number) => string][]} */

@@ -1,6 +1,7 @@
 #include "exporters/json/model_shard.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include <nlohmann/json.hpp>
@@ -36,6 +37,7 @@ class ShardWriter {
     head["quants"] = kept_slugs(dimensions_.quants, selection_.quants);
     head["columns"] = columns(needs);
     head["recipes"] = recipes(model);
+    head["tensor_splits"] = tensor_splits(model);
     head["needs"] = need_rows(needs, model, database);
     open_document(out_, head);
     append_pairs();
@@ -46,6 +48,14 @@ class ShardWriter {
   }
 
  private:
+  [[nodiscard]] std::set<int> tensor_splits(const GridModel& model) const {
+    std::set<int> splits;
+    for (const GridHardware& device : dimensions_.hardware) {
+      splits.insert(widest_tensor_split(model.architecture, device.gpu_count));
+    }
+    return splits;
+  }
+
   [[nodiscard]] Json columns(const ViewQuery& needs) const {
     Json names = results_.columns();
     names["needs"] = std::vector(needs.columns().begin() + need_key_columns, needs.columns().end());

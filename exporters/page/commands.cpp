@@ -50,16 +50,38 @@ std::vector<RunRecipe> gguf_recipes(const Model& model, const Quant& quant) {
   return recipes;
 }
 
-// vLLM makes FP8 from the original weights as it loads them. Four-bit formats need a ready repo.
-std::vector<RunRecipe> vllm_recipes(const Model& model, const Quant& quant) {
+// The repo of the checkpoint itself: a GGUF repo holds none, but may name it.
+MaybeName checkpoint_repo(const Model& model) {
+  return usable(model.hf_repo == model.gguf_repo ? model.base_model : model.hf_repo);
+}
+
+bool is_published_in(const Architecture& architecture, const Quant& quant) {
+  const std::string published = architecture.published_quant.value_or("");
+  const bool is_like_awq = quant.slug == "AWQ" && (published == "GPTQ" || published == "INT4");
+  return published == quant.slug || is_like_awq || architecture.mxfp4_experts;
+}
+
+// vLLM makes FP8 from 16-bit weights as it loads them, but takes a quantized checkpoint as it is.
+MaybeName vllm_model_arguments(const Model& model, const Quant& quant) {
   if (const MaybeName repo = repo_of_file(model, quant)) {
-    return {{"vllm", "vllm", shell_quoted(*repo)}};
+    return shell_quoted(*repo);
   }
-  if (!usable(model.hf_repo) || (quant.needs_format != "fp8" && quant.needs_format != "bf16")) {
-    return {};
+  const MaybeName repo = checkpoint_repo(model);
+  if (repo && is_published_in(model.architecture, quant)) {
+    return shell_quoted(*repo);
   }
-  const char* format = quant.needs_format == "fp8" ? " --quantization fp8" : " --dtype bfloat16";
-  return {{"vllm", "vllm", shell_quoted(*model.hf_repo) + format}};
+  if (!repo || model.architecture.published_quant ||
+      (quant.needs_format != "fp8" && quant.needs_format != "bf16")) {
+    return std::nullopt;
+  }
+  return shell_quoted(*repo) +
+         (quant.needs_format == "fp8" ? " --quantization fp8" : " --dtype bfloat16");
+}
+
+std::vector<RunRecipe> vllm_recipes(const Model& model, const Quant& quant) {
+  const MaybeName arguments = vllm_model_arguments(model, quant);
+  return arguments ? std::vector<RunRecipe>{{"vllm", "vllm", *arguments}}
+                   : std::vector<RunRecipe>{};
 }
 
 std::vector<RunRecipe> mlx_recipes(const Model& model, const Quant& quant) {
@@ -71,11 +93,12 @@ std::vector<RunRecipe> mlx_recipes(const Model& model, const Quant& quant) {
   if (repo) {
     return {{"mlx", "mlx", shell_quoted(*repo)}};
   }
-  if (!usable(model.hf_repo)) {
+  repo = checkpoint_repo(model);
+  if (!repo) {
     return {};
   }
   return {{"mlx", "mlx_convert", shell_quoted(model.slug + "-mlx-" + width),
-           fmt::format("--hf-path {} -q --q-bits {}", shell_quoted(*model.hf_repo), quant.bits)}};
+           fmt::format("--hf-path {} -q --q-bits {}", shell_quoted(*repo), quant.bits)}};
 }
 
 RunRecipe reference_recipe(const Model& model) {
@@ -86,7 +109,10 @@ RunRecipe reference_recipe(const Model& model) {
           shell_quoted(usable(model.lmstudio_repo).value_or(model.slug))};
 }
 
-std::string_view command_variant(const ResultRow& row) {
+std::string_view command_variant(const ResultRow& row, const RunRecipe& recipe, int tensor_gpus) {
+  if (recipe.tool == "vllm" && tensor_gpus < row.hardware.gpu_count) {
+    return "pipelined";
+  }
   if (row.hardware.memory_kind == MemoryKind::system) {
     return "cpu";
   }
@@ -129,14 +155,17 @@ Json run_commands(const ResultRow& row) {
   if (!runs(row.cell.outcome.fit)) {
     return commands;
   }
+  const int tensor_gpus = widest_tensor_split(row.model.architecture, row.hardware.gpu_count);
   for (const RunRecipe& recipe : run_recipes(row.model, row.quant, row.dimensions.run.estimator)) {
     const Json facts = {{"name", recipe.name},
                         {"other_name", recipe.other_name},
                         {"context", row.need.context_tokens},
                         {"gpu_layers", row.gpu_layers()},
                         {"cpu_moe_layers", row.cell.cpu_moe_layers},
-                        {"gpu_count", row.hardware.gpu_count}};
-    const std::string variant = fmt::format("{}.{}", recipe.code, command_variant(row));
+                        {"tensor_gpus", tensor_gpus},
+                        {"pipeline_stages", row.hardware.gpu_count / tensor_gpus}};
+    const std::string variant =
+        fmt::format("{}.{}", recipe.code, command_variant(row, recipe, tensor_gpus));
     const bool has_note = has_wording("command_note", recipe.code);
     commands.push_back(
         {{"tool", recipe.tool},

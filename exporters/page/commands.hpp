@@ -24,7 +24,8 @@ std::vector<RunRecipe> run_recipes(const GridModel& model, const GridQuant& quan
 
 // The commands of a result that runs, with the flags that its estimate assumed. A template named
 // "<code>.<placement>" goes before "<code>"; the placement is the result's, or "cpu" where there is
-// no GPU, or "both_on_host" where both experts and whole layers are offloaded.
+// no GPU, "both_on_host" where both experts and whole layers are offloaded, or "pipelined" where
+// vLLM cannot split the model's heads over all of a rig.
 Json run_commands(const ResultRow& row);
 
 // One word for a POSIX shell.

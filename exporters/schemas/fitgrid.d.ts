@@ -83,7 +83,8 @@ export type Unsupported =
   | 'gpu_too_old'
   | 'needs_nvidia'
   | 'needs_number_format'
-  | 'unknown_device';
+  | 'unknown_device'
+  | 'wrong_runtime';
 
 export type UpgradeReason = 'makes_it_fit' | 'removes_offload' | 'faster' | 'adds_headroom';
 
@@ -808,6 +809,10 @@ export interface Shard {
    * For each quant, the ways to run it.
    */
   recipes: Recipe[][];
+  /**
+   * The numbers of GPUs that can share a layer. vLLM takes the largest that divides a rig.
+   */
+  tensor_splits: number[];
   /**
    * By workload, a Need row for each quant.
    */

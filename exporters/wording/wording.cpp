@@ -24,11 +24,17 @@ std::string one_decimal(double value) {
   return fmt::format("{:.1f}", static_cast<double>(nearest(value * 10)) / 10);
 }
 
+// What is counted in cache cells has a K of 1,024, as typed contexts do, and is never overstated.
 std::string shown_tokens(double tokens) {
-  if (tokens >= 1e6) {
-    return one_decimal(tokens / 1e6) + "M";
+  const bool is_binary = std::fmod(tokens, 256) == 0 && std::fmod(tokens, 1000) != 0;
+  const double kilo = is_binary ? 1024 : 1000;
+  if (tokens >= kilo * kilo) {
+    return one_decimal(tokens / kilo / kilo) + "M";
   }
-  return tokens >= 1000 ? fmt::format("{}K", nearest(tokens / 1000)) : fmt::format("{}", tokens);
+  if (tokens < kilo) {
+    return fmt::format("{}", tokens);
+  }
+  return fmt::format("{}K", nearest(is_binary ? std::floor(tokens / kilo) : tokens / kilo));
 }
 
 std::string shown_duration(double ms) {

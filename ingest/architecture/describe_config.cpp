@@ -84,7 +84,7 @@ Family family_or_generic(std::string_view model_type) {
 
 ModelDescription describe_text_model(const nlohmann::json& text, const ConfigKeys& outer,
                                      const std::string& model_type, const Family& family) {
-  constexpr std::size_t longest_family = 64;
+  constexpr std::size_t longest_name = 64;
   const nlohmann::json defaults = defaults_for(family, ConfigKeys(text));
   const ConfigKeys keys(text, &defaults);
   const bool tied =
@@ -92,12 +92,15 @@ ModelDescription describe_text_model(const nlohmann::json& text, const ConfigKey
   ModelDescription description{
       .architecture = build_architecture({keys, family, keys.required("hidden_size")}, tied)};
   Architecture& architecture = description.architecture;
-  architecture.family = model_type.empty() || model_type.size() > longest_family
+  architecture.family = model_type.empty() || model_type.size() > longest_name
                             ? "unknown"
                             : without_text_suffix(model_type);
   description.quantization = quantization_of(outer);
   if (!description.quantization) {
     description.quantization = quantization_of(keys);
+  }
+  if (description.quantization && description.quantization->size() <= longest_name) {
+    architecture.published_quant = description.quantization;
   }
   architecture.mxfp4_experts = has_experts(architecture) &&
                                (family.has(trait::mxfp4) || keys.text("expert_dtype") == "fp4" ||

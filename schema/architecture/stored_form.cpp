@@ -93,6 +93,7 @@ void each_field(Is<Architecture> auto& self, auto visit) {
   visit("vision_parameters", self.vision_parameters);
   visit("prediction_layers", self.prediction_layers);
   visit("mxfp4_experts", self.mxfp4_experts);
+  visit("published_quant", self.published_quant);
   visit("mixing_rules", self.mixing_rules);
 }
 

@@ -35,4 +35,20 @@ bool has_experts(const Architecture& architecture) {
                              [](const LayerGroup& group) { return group.experts.has_value(); });
 }
 
+bool splits_by_tensor(const Architecture& architecture, int gpus) {
+  return std::ranges::all_of(architecture.groups, [&](const LayerGroup& group) {
+    const std::optional<Attention>& attention = group.attention;
+    return !attention || (attention->heads % gpus == 0 &&
+                          (attention->kv_heads % gpus == 0 || gpus % attention->kv_heads == 0));
+  });
+}
+
+int widest_tensor_split(const Architecture& architecture, int gpu_count) {
+  int gpus = gpu_count;
+  while (gpu_count % gpus != 0 || !splits_by_tensor(architecture, gpus)) {
+    --gpus;
+  }
+  return gpus;
+}
+
 }  // namespace fitgrid

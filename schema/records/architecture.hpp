@@ -174,6 +174,7 @@ struct Architecture {
   std::int64_t vision_parameters = 0;  // with its projector and any audio encoder
   int prediction_layers = 0;           // in the checkpoint for drafting tokens; never sized
   bool mxfp4_experts = false;          // published so, and kept so by every quant
+  std::optional<std::string> published_quant;  // of the checkpoint, unless that has 16 bits
   MixingRules mixing_rules = MixingRules::standard;
 
   [[nodiscard]] const LayerGroup& layer(int index) const {
@@ -190,6 +191,13 @@ void add_layer(Architecture& architecture, const LayerGroup& layer);
 void mark_basis(Architecture& architecture, ShapeBasis basis, const std::string& reason);
 
 bool has_experts(const Architecture& architecture);
+
+// Whether this many GPUs can share each layer: each takes whole heads, and whole or copied KV
+// heads.
+bool splits_by_tensor(const Architecture& architecture, int gpus);
+
+// The most of a rig's GPUs that can share each layer, in equal groups.
+int widest_tensor_split(const Architecture& architecture, int gpu_count);
 
 // Throws a bad-input Error that names the field. No sum over a valid description overflows.
 void validate(const Architecture& architecture);

@@ -105,11 +105,12 @@ enum class Unsupported : std::uint8_t {
   gpu_too_old,
   needs_nvidia,
   needs_number_format,
-  unknown_device
+  unknown_device,
+  wrong_runtime
 };
 constexpr auto enum_names(Unsupported /*tag*/) {
   return name_list("needs_apple_silicon", "needs_server_gpu", "gpu_too_old", "needs_nvidia",
-                   "needs_number_format", "unknown_device");
+                   "needs_number_format", "unknown_device", "wrong_runtime");
 }
 
 // A note on what limits a result. A result has a set of them, shown in this order.

@@ -37,6 +37,7 @@ Words words_of(std::string_view name) {
     words.back() += letter;
     previous = letter;
   }
+  std::ranges::replace(words, std::string("mobile"), std::string("laptop"));
   return words;
 }
 
@@ -76,13 +77,16 @@ bool contains_words(const Words& name, const Words& typed) {
 }
 
 // A record drops out when another's slug has the same words and fewer: "4090" means rtx-4090-24gb
-// and not 2x-rtx-4090-24gb. A memory size is no such word, so "3060" stays ambiguous.
+// and not 2x-rtx-4090-24gb. A memory size or a core count is no such word, so "3060" stays
+// ambiguous.
 std::vector<std::size_t> plainest(const std::vector<std::size_t>& matches,
                                   const std::vector<Nameable>& records) {
   std::vector<Words> words;
   for (const std::size_t match : matches) {
     Words& slug = words.emplace_back(words_of(records[match].slug));
-    std::erase_if(slug, [](const std::string& word) { return word.ends_with("gb"); });
+    std::erase_if(slug, [](const std::string& word) {
+      return is_digit(word.front()) && (word.ends_with("gb") || word.ends_with('c'));
+    });
     std::ranges::sort(slug);
   }
   std::vector<std::size_t> kept;
@@ -110,7 +114,12 @@ std::vector<std::size_t> records_named(std::string_view typed,
   std::vector<std::size_t> partial;
   for (std::size_t index = 0; index < records.size() && !typed_words.empty(); ++index) {
     std::vector<Words> names = {words_of(records[index].slug)};
-    std::ranges::transform(records[index].other_names, std::back_inserter(names), words_of);
+    for (const std::string& name : records[index].other_names) {
+      // Ollama's tags leave versions out: "qwen:32b" is Qwen 1.5, which "qwen 32b" does not mean.
+      if (name.find(':') == std::string::npos || typed.find(':') != std::string_view::npos) {
+        names.push_back(words_of(name));
+      }
+    }
     if (std::ranges::any_of(names, [&](auto& name) { return joined(name) == typed_letters; })) {
       whole.push_back(index);
     }
@@ -138,8 +147,14 @@ std::vector<std::string> nearest_names(std::string_view typed,
   const std::string wanted = lower_case(typed.substr(0, longest_compared_name));
   std::vector<std::pair<std::size_t, std::string>> ranked;
   for (const std::string& name : valid) {
-    const std::size_t distance = edit_distance(wanted, lower_case(name));
-    if (distance <= std::max(wanted.size(), name.size()) / 2) {
+    const std::string known = lower_case(name);
+    const std::size_t distance = edit_distance(wanted, known);
+    // A part of a name, or nearly its start, is far from the whole of it.
+    const bool is_part =
+        wanted.size() > 3 &&
+        (known.find(wanted) != std::string::npos ||
+         edit_distance(wanted, known.substr(0, wanted.size())) <= wanted.size() / 4);
+    if (is_part || distance <= std::max(wanted.size(), name.size()) / 2) {
       ranked.emplace_back(distance, name);
     }
   }
@@ -193,6 +208,9 @@ Nameable nameable(const Model& model) {
     if (name) {
       named.other_names.push_back(*name);
     }
+  }
+  if (model.hf_repo) {
+    named.other_names.push_back(model.hf_repo->substr(model.hf_repo->find('/') + 1));
   }
   return named;
 }

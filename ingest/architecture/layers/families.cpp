@@ -9,7 +9,8 @@
 namespace fitgrid {
 namespace {
 
-constexpr std::string_view not_in_llama_cpp = "llama.cpp has no such family to compare with";
+constexpr std::string_view not_in_llama_cpp =
+    "llama.cpp lacks this family, so its GGUF results are hypothetical";
 
 constexpr std::string_view qwen_hybrid_defaults = R"({"full_attention_interval": 4,
     "linear_num_key_heads": 16, "linear_num_value_heads": 32, "linear_key_head_dim": 128,
@@ -36,7 +37,7 @@ constexpr auto known_families() {
       {"llama4", "llama4", windows,
        R"({"sliding_window_pattern": 4, "attention_chunk_size": 8192, "n_shared_experts": 1})"},
       {"mllama", "", 0, "{}",
-       "llama.cpp cannot run it, and the cache for its cross-attention to images is not counted"},
+       "the cache for its cross-attention to images is not counted, and its GGUF needs Ollama"},
 
       {"qwen", "qwen", fused_qkv | qkv_bias | doubled_ffn},
       {"qwen2 qwen2_vl qwen2_5_vl qwen2_5_omni mimo llava_qwen2", "qwen2 qwen2vl",

@@ -134,5 +134,51 @@ TEST(Advice, AvoidsFaultsKnownFromTheField) {
   EXPECT_EQ(result("gpt-oss-120b", "h100-sxm-80gb", "Q2_K")["mxfp4_experts"], 1);
 }
 
+TEST(Advice, MoreCardsNeverLowerAScore) {
+  const Sandbox box;
+  ingest_bundled_records(box, {"llama-3.2-1b", "qwen-2.5-7b", "qwen-3-30b-a3b", "llama-3.3-70b"},
+                         {"rtx-3090-24gb", "2x-rtx-3090-24gb", "4x-rtx-3090-24gb"});
+  box.must_run({"compute"});
+  const json pairs = box.results(
+      "SELECT count(*) AS n, total(more.score < fewer.score) AS lower, "
+      "total(more.decode_tok_s < fewer.decode_tok_s) AS slower "
+      "FROM results fewer JOIN results more USING (model, quant, workload) "
+      "JOIN hardware a ON a.slug = fewer.hardware JOIN hardware b ON b.slug = more.hardware "
+      "WHERE a.gpu_count < b.gpu_count")[0];
+  EXPECT_GT(pairs["slower"], 0);
+  EXPECT_EQ(pairs["lower"], 0);
+}
+
+TEST(Advice, ServesAsVllmWould) {
+  const Sandbox box;
+  ingest_bundled_records(box, {"qwen-2.5-7b", "deepseek-v3-671b", "gpt-oss-120b", "llama-3.3-70b"},
+                         {"h200-sxm-141gb", "8x-h200-sxm-141gb", "h20-141gb"});
+  box.must_run({"compute"});
+  const auto page = [&](const char* model, const char* hardware) {
+    return json::parse(box.must_run({"show", model, hardware, "--quant", "FP8", "--json"}));
+  };
+  // Its 28 heads go into four, and not into eight.
+  EXPECT_THAT(page("qwen-2.5-7b", "8x-h200-sxm-141gb")["commands"][0]["command"].get<std::string>(),
+              testing::HasSubstr("--tensor-parallel-size 4 --pipeline-parallel-size 2"));
+  EXPECT_THAT(page("gpt-oss-120b", "h200-sxm-141gb")["commands"][0]["command"].get<std::string>(),
+              testing::StartsWith("vllm serve openai/gpt-oss-120b --max-model-len"));
+
+  // Each of the eight GPUs holds all of each user's latent cache.
+  const json latent = page("deepseek-v3-671b", "8x-h200-sxm-141gb")["result"];
+  EXPECT_LE((latent["max_users"].get<double>() - 1) * 8 * latent["kv_cache_gib"].get<double>(),
+            latent["headroom_gib"].get<double>());
+
+  // 296 TFLOPS in FP8, and two for each of the 68 billion weights in its layers.
+  EXPECT_LT(page("llama-3.3-70b", "h20-141gb")["result"]["prefill_tok_s"], 296e12 / (2 * 68e9));
+}
+
+TEST(Advice, CallsMinutesBeforeTheFirstTokenTooSlow) {
+  const Sandbox box;
+  ingest_bundled_records(box, {"deepseek-coder-v2-236b"}, {"cpu-ddr5-4800-8ch-512gb"});
+  box.must_run({"compute"});
+  EXPECT_EQ(box.results("SELECT verdict, bottleneck FROM best_fits WHERE workload = 'rag'"),
+            R"([{"verdict": "slow", "bottleneck": "compute"}])"_json);
+}
+
 }  // namespace
 }  // namespace fitgrid::test

@@ -113,5 +113,19 @@ TEST(Explain, ShowsTermsThatFollowTheWhatIfOptions) {
   EXPECT_EQ(box.run({"explain", "llama", "4090"}).status, 2);
 }
 
+TEST(Estimate, KnowsWhatSoftwareCannotRun) {
+  const Sandbox box;
+  ingest_small_catalog(box);
+  for (const CsvRow& row : estimated(box,
+                                     "model,hardware,quant,runtime\n"
+                                     "llama-3.1-8b,rtx-4090-24gb,MLX-4bit,llama.cpp\n"
+                                     "llama-3.1-8b,rtx-4090-24gb,AWQ,llama.cpp\n")) {
+    EXPECT_EQ(row.at("est_fit"), "unsupported");
+  }
+  const std::string cases = "model,hardware,quant,backend\nllama-3.1-8b,rtx-4090-24gb,Q8_0,metal\n";
+  EXPECT_THAT(box.run({"estimate", box.write("metal.csv", cases)}).out,
+              testing::HasSubstr("metal does not run on rtx-4090-24gb"));
+}
+
 }  // namespace
 }  // namespace fitgrid::test

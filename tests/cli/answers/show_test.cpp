@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/small_catalog.hpp"
@@ -109,6 +110,21 @@ TEST(Show, AModelKnownOnlyByItsSizeIsMarkedAndPromisesNoContext) {
                     HasSubstr("flops_assumed")));
   EXPECT_EQ(page["best_hardware"]["per_dollar"],
             json::array());  // an unknown price is not a low one
+}
+
+TEST(Show, GivesASafeContextThatFitsWhenItIsTypedBack) {
+  const Sandbox box;
+  ingest_bundled_records(box, {"gemma-3-27b"}, {"rtx-4090-24gb"});
+  box.must_run({"compute"});
+  const std::string page = box.must_run({"show", "gemma-3-27b", "4090", "--quant", "Q4_K_M"});
+  const std::string label = "safe context ";
+  const int kilo = std::stoi(page.substr(page.find(label) + label.size()));
+  const auto rows = estimated(box, fmt::format("model,hardware,quant,context_tokens\n"
+                                               "gemma-3-27b,rtx-4090-24gb,Q4_K_M,{}K\n"
+                                               "gemma-3-27b,rtx-4090-24gb,Q4_K_M,{}K\n",
+                                               kilo, kilo + 1));
+  EXPECT_EQ(rows.at(0).at("est_fit"), "tight_fit");
+  EXPECT_EQ(rows.at(1).at("est_fit"), "offload");
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "exporters/wording/wording.hpp"
 #include "tests/support/bundled_models.hpp"
 #include "tests/support/locations.hpp"
 #include "tests/support/small_catalog.hpp"
@@ -53,6 +52,11 @@ double grade_band(const std::string& grade) {
   return static_cast<double>(std::string_view("SABCDF").find(grade));
 }
 
+std::string as_pages_show(double tokens) {
+  return tokens >= 1e6 ? fmt::format("{:.1f}M", tokens / 1e6)
+                       : fmt::format("{}K", std::lround(tokens / 1000));
+}
+
 TEST(ReferencePages, EveryRowOfAll41PagesMatches) {
   const Sandbox box;
   const std::vector<json> pages = load_pages(box);
@@ -80,7 +84,7 @@ TEST(ReferencePages, EveryRowOfAll41PagesMatches) {
       };
       EXPECT_EQ(ours.at("est_fit"), row.value("fit", ours.at("est_fit")));
       if (row.contains("context")) {
-        EXPECT_EQ(shown("_tokens", std::stod(ours.at("est_safe_context_tokens"))),
+        EXPECT_EQ(as_pages_show(std::stod(ours.at("est_safe_context_tokens"))),
                   row.value("context", ""));
       }
       check("required", "est_required_gib", 0);

@@ -59,12 +59,17 @@ TEST(BundledShapes, AreWhatTheReaderMakesOfTheirSources) {
   ASSERT_FALSE(sources.empty());
   for (const nlohmann::json& source : sources) {
     const std::filesystem::path config = source.value("config", "");
-    const ModelDescription description =
+    ModelDescription description =
         config.empty() ? describe_shape(source["shape"], std::nullopt, std::nullopt)
                        : describe_config(parse_config_json(
                              read_file(path->parent_path() / "hf-configs" / config.filename())));
-    EXPECT_EQ(nlohmann::json(test::bundled_model(source["slug"].get<std::string>()).architecture),
-              nlohmann::json(description.architecture));
+    const Architecture bundled =
+        test::bundled_model(source["slug"].get<std::string>()).architecture;
+    if (source.contains("base_model") || source.contains("same_shape_as")) {
+      description.architecture.published_quant =
+          bundled.published_quant;  // a relative's may differ
+    }
+    EXPECT_EQ(nlohmann::json(bundled), nlohmann::json(description.architecture)) << source["slug"];
   }
 }
 
