@@ -51,7 +51,7 @@ void predict_measurements(const Catalog& catalog, const SpeedModel& speeds,
 class CalibratedGrid final : public GridEstimator {
  public:
   explicit CalibratedGrid(const Catalog& catalog)
-      : dimensions_(grid_dimensions(catalog, Estimator::calibrated)),
+      : GridEstimator(grid_dimensions(catalog, Estimator::calibrated)),
         qualities_(fit_quality(catalog.models)),
         advice_{.dimensions = dimensions_,
                 .offers = offers_,
@@ -84,8 +84,6 @@ class CalibratedGrid final : public GridEstimator {
     });
     predict_measurements(catalog, speeds, dimensions_);
   }
-
-  [[nodiscard]] const Dimensions& dimensions() const override { return dimensions_; }
 
   void estimate_cells(std::int64_t model_id, ModelBlock& block) const override {
     const GridShape& shape = dimensions_.shape();
@@ -127,7 +125,6 @@ class CalibratedGrid final : public GridEstimator {
   }
 
  private:
-  Dimensions dimensions_;
   std::vector<ModelQuality> qualities_;
   std::vector<Offer> offers_;
   AdviceContext advice_;

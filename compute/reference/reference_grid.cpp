@@ -18,7 +18,7 @@ constexpr double middling_spare_mgib = 24'000;
 class ReferenceGrid final : public GridEstimator {
  public:
   explicit ReferenceGrid(const Catalog& catalog)
-      : dimensions_(grid_dimensions(catalog, Estimator::reference)),
+      : GridEstimator(grid_dimensions(catalog, Estimator::reference)),
         by_price_(devices_by_price(dimensions_)) {
     for (GridModel& model : dimensions_.models) {
       model.quality = reference_model(model).quality;
@@ -35,8 +35,6 @@ class ReferenceGrid final : public GridEstimator {
       predict(catalog, run);
     }
   }
-
-  [[nodiscard]] const Dimensions& dimensions() const override { return dimensions_; }
 
   void estimate_cells(std::int64_t model_id, ModelBlock& block) const override {
     const GridShape& shape = dimensions_.shape();
@@ -171,7 +169,6 @@ class ReferenceGrid final : public GridEstimator {
     }
   }
 
-  Dimensions dimensions_;
   std::vector<int> by_price_;
   std::vector<ReferenceDevice> devices_;
   ReferenceRuntime runtime_ = *reference_runtime(Runtime::llama_cpp);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <oneapi/tbb/parallel_invoke.h>
+
 #include "compute/calibrated/calibrated_grid.hpp"
 #include "compute/grading/grade.hpp"
 #include "compute/grading/model_size.hpp"
@@ -55,7 +57,14 @@ std::vector<Quant> swept_quants(std::vector<Quant> quants, Estimator estimator) 
 }  // namespace
 
 std::unique_ptr<GridEstimator> grid_estimator(const Catalog& catalog, Estimator estimator) {
-  return estimator == Estimator::reference ? reference_grid(catalog) : calibrated_grid(catalog);
+  const auto make_grid = estimator == Estimator::reference ? reference_grid : calibrated_grid;
+  std::unique_ptr<GridEstimator> grid;
+  std::string inputs_sha256;
+  // Hashing the catalog takes about as long as preparing the grid.
+  tbb::parallel_invoke([&] { inputs_sha256 = fingerprint(catalog); },
+                       [&] { grid = make_grid(catalog); });
+  grid->dimensions_.run.inputs_sha256 = inputs_sha256;
+  return grid;
 }
 
 Dimensions grid_dimensions(const Catalog& catalog, Estimator estimator) {
@@ -82,7 +91,6 @@ Dimensions grid_dimensions(const Catalog& catalog, Estimator estimator) {
   dimensions.run = {.computed_at = utc_now(),
                     .fitgrid_version = FITGRID_VERSION,
                     .estimator = estimator,
-                    .inputs_sha256 = fingerprint(catalog),
                     .calibration_sha256 = fingerprint(catalog.calibration),
                     .shape = {.models = std::ssize(dimensions.models),
                               .hardware = std::ssize(dimensions.hardware),

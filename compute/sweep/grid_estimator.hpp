@@ -12,13 +12,20 @@ class GridEstimator {
  public:
   virtual ~GridEstimator() = default;
 
-  [[nodiscard]] virtual const Dimensions& dimensions() const = 0;
+  [[nodiscard]] const Dimensions& dimensions() const { return dimensions_; }
 
   // Fills the block's needs and cells. Blocks are reused, and threads call this at the same time.
   virtual void estimate_cells(std::int64_t model_id, ModelBlock& block) const = 0;
 
   // Fills the picks and steps from the cells.
   virtual void advise(ModelBlock& block) const = 0;
+
+ protected:
+  explicit GridEstimator(Dimensions dimensions) : dimensions_(std::move(dimensions)) {}
+
+  Dimensions dimensions_;
+
+  friend std::unique_ptr<GridEstimator> grid_estimator(const Catalog& catalog, Estimator estimator);
 };
 
 std::unique_ptr<GridEstimator> grid_estimator(const Catalog& catalog, Estimator estimator);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <oneapi/tbb/concurrent_queue.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_pipeline.h>
@@ -23,7 +24,6 @@ constexpr std::int64_t most_cells_in_flight = 700'000;
 
 struct Parcel {
   std::int64_t model_id = 0;
-  ModelBlock block;
   PackedBlock packed;
   std::optional<EncodedBlock> encoded;
   SweepReport report;
@@ -65,6 +65,8 @@ SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
 
   // A model's parcel is free again once the model that many places before it has been written.
   std::vector<Parcel> parcels(std::min(blocks_per_thread * threads, most_blocks));
+  // A worker mostly takes back the block that it just left, which is still in its core's cache.
+  tbb::concurrent_queue<ModelBlock> spare_blocks;
   std::int64_t next_model = 0;
   SweepReport total;
 
@@ -79,13 +81,15 @@ SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
   };
   const auto estimate_model = [&](Parcel* parcel) {
     throw_if_stopped();
-    ModelBlock& block = parcel->block;
+    ModelBlock block;
+    spare_blocks.try_pop(block);
     estimator.estimate_cells(parcel->model_id, block);
     estimator.advise(block);
     parcel->report = report_on(dimensions, block);
     if (writer != nullptr) {
       pack_block(shape, block, parcel->packed);
     }
+    spare_blocks.push(std::move(block));
     return parcel;
   };
   const auto number_outcomes = [&](Parcel* parcel) {

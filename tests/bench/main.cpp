@@ -8,6 +8,7 @@
 #include "ingest/ingest.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/support/documented_queries.hpp"
+#include "tests/support/locations.hpp"
 
 namespace fitgrid::bench {
 namespace {
@@ -41,6 +42,10 @@ double measure_sweep(const Sandbox& box, Report& report) {
       runs[threads].push_back(
           fitgrid_cost(box, {"compute", "--dry-run", "--threads", threads}).seconds);
     }
+    runs["apart"].push_back(
+        cost_of(box, {"sh", "-c", R"("$0" "$@" & "$0" "$@" && wait $!)", test::program_path(),
+                      "compute", "--dry-run", "--threads", "1"})
+            .seconds);
   }
   const auto rate = [&](const char* name) { return median(runs.at(name)) / million; };
   report.at_least("estimator alone", rate("alone"), 10, "M/CPU-s");
@@ -52,6 +57,8 @@ double measure_sweep(const Sandbox& box, Report& report) {
   report.at_least("compute / append ceiling", 100 * rate("compute") / rate("ceiling"), 70, "%");
   Report::figure("compute --dry-run, one thread", median(runs["1"]), "s");
   report.at_least("two threads / one", rate("1") / rate("2"), 1.7, "x");
+  Report::figure("two processes / one: what the machine allows", 2 * rate("1") / rate("apart"),
+                 "x");
   report.at_most("results.db", static_cast<double>(file_size(box.data().results())) / results, 64,
                  "bytes/result");
   report.at_most("compute, peak memory", peak_mb, 300, "MB");
@@ -149,7 +156,10 @@ void measure_scale(const Sandbox& box, double bundled_seconds_per_result, Report
   report.at_most("compute, peak memory", compute.peak_mb, 500, "MB");
   const Cost json = export_cost(box, "json", 1);
   Report::figure("export json, once", json.seconds, "s");
-  report.at_most("export, peak memory", json.peak_mb, 500, "MB");
+  const Cost csv = cost_of(box, {"sh", "-c", R"(exec "$0" export --format csv --out - >/dev/null)",
+                                 test::program_path()});
+  Report::figure("export results.csv to /dev/null, once", csv.seconds, "s");
+  report.at_most("export, peak memory", std::max(json.peak_mb, csv.peak_mb), 500, "MB");
   measure_lookups(box, report, 1000);
 }
 
