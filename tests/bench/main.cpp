@@ -22,8 +22,7 @@ double result_count(const Sandbox& box) {
   return box.results("SELECT result_count FROM run")[0]["result_count"];
 }
 
-// Returns the seconds that `compute` takes for each result.
-double measure_sweep(const Sandbox& box, Report& report) {
+void measure_sweep(const Sandbox& box, Report& report) {
   const auto estimator = grid_estimator(bundled_catalog(), Estimator::calibrated);
   const auto results = static_cast<double>(estimator->dimensions().shape().cells());
   fmt::print("The bundled grid: {} results\n", results);
@@ -62,7 +61,6 @@ double measure_sweep(const Sandbox& box, Report& report) {
   report.at_most("results.db", static_cast<double>(file_size(box.data().results())) / results, 64,
                  "bytes/result");
   report.at_most("compute, peak memory", peak_mb, 300, "MB");
-  return 1 / median(runs["compute"]);
 }
 
 // In stock sqlite3, from its start to its end, with every row printed.
@@ -146,9 +144,17 @@ std::string distinct_relatives() {
   return lines;
 }
 
-void measure_scale(const Sandbox& box, double bundled_seconds_per_result, Report& report) {
-  box.must_run({"ingest", box.write("relatives.jsonl", distinct_relatives())});
-  const Cost compute = repeated(3, [&] { return fitgrid_cost(box, {"compute"}); });
+void measure_scale(const Sandbox& bundled, Report& report) {
+  const Sandbox box;
+  box.must_run({"ingest", "--bundled", box.write("relatives.jsonl", distinct_relatives())});
+  // The two grids in turn, as the machine's speed drifts.
+  std::vector<double> bundled_seconds;
+  const Cost compute = repeated(3, [&] {
+    bundled_seconds.push_back(
+        repeated(3, [&] { return fitgrid_cost(bundled, {"compute"}); }).seconds);
+    return fitgrid_cost(box, {"compute"});
+  });
+  const double bundled_seconds_per_result = median(bundled_seconds) / result_count(bundled);
   fmt::print("Ten times the models: {} results\n", result_count(box));
   Report::figure("compute", compute.seconds, "s");
   report.at_most("time for a result / the bundled grid's",
@@ -178,14 +184,14 @@ int main(int argc, char** argv) {
     Report report;
     const fitgrid::test::Sandbox box;
     box.must_run({"ingest", "--bundled"});
-    const double seconds_per_result = measure_sweep(box, report);
+    measure_sweep(box, report);
     if (option != "--sweep") {
       measure_lookups(box, report, 100);
       measure_documented_queries(box, report);
       measure_exports(box, report);
     }
     if (option.empty()) {
-      measure_scale(box, seconds_per_result, report);
+      measure_scale(box, report);
     }
     return report.misses() > 0 ? 1 : 0;
   } catch (const std::exception& error) {
