@@ -75,16 +75,17 @@ std::int64_t flops_per_token(const Attention& attention) {
   return std::int64_t{2} * attention.heads * values;
 }
 
-void add_attention(CacheProfile& profile, const Attention& attention, std::int64_t bytes) {
-  if (attention.kv_source == KvSource::image) {
+void add_attention(CacheProfile& profile, const Attention& attention, std::int64_t bytes,
+                   int layers) {
+  if (attention.kv_source == KvSource::image || layers == 0) {
     return;
   }
   const auto add = [&](TokenCost& cost, int tokens_per_cell) {
     if (attention.kv_source == KvSource::own) {
-      cost.stored_bytes += bytes / tokens_per_cell;
+      cost.stored_bytes += bytes / tokens_per_cell * layers;
     }
-    cost.read_bytes += bytes / tokens_per_cell;
-    cost.flops += flops_per_token(attention) / tokens_per_cell;
+    cost.read_bytes += bytes / tokens_per_cell * layers;
+    cost.flops += flops_per_token(attention) / tokens_per_cell * layers;
   };
   if (attention.window_tokens > 0) {
     add(profile.windowed, 1);
@@ -115,13 +116,14 @@ std::array<ComputeStep, 3> compute_steps(const Architecture& architecture,
 CacheProfile cache_profile(const Architecture& architecture, const CacheSettings& settings) {
   const Widest widest = widest_of(architecture);
   CacheProfile profile{.steps = compute_steps(architecture, settings, widest)};
-  for (int index = 0; index < architecture.layer_count; ++index) {
-    const LayerGroup& layer = architecture.layer(index);
+  for (const LayerGroup& layer : architecture.groups) {
+    const int layers = architecture.layers_of(layer);
     if (layer.attention) {
-      add_attention(profile, *layer.attention, cell_bytes(*layer.attention, settings, widest));
+      add_attention(profile, *layer.attention, cell_bytes(*layer.attention, settings, widest),
+                    layers);
     }
     if (layer.recurrent) {
-      profile.recurrent_bytes += layer.recurrent->state_values() * activation_bytes;
+      profile.recurrent_bytes += layer.recurrent->state_values() * activation_bytes * layers;
     }
   }
   profile.window_cells = cache_cells(profile.window_tokens + settings.micro_batch_tokens);

@@ -34,12 +34,12 @@ void add_weights(const WeightSizes& weights, ModelWork& work) {
 
 void add_layers(const Architecture& architecture, ModelWork& work) {
   int kv_heads = 1;
-  for (int index = 0; index < architecture.layer_count; ++index) {
-    const LayerGroup& layer = architecture.layer(index);
-    work.recurrent_layers += layer.recurrent ? 1 : 0;
+  for (const LayerGroup& layer : architecture.groups) {
+    const int layers = architecture.layers_of(layer);
+    work.recurrent_layers += layer.recurrent ? layers : 0;
     const bool has_more_norms = layer.attention && layer.ffn &&
                                 layer.vector_weights >= 4 * std::int64_t{architecture.hidden_size};
-    work.normed_layers += has_more_norms ? 1 : 0;
+    work.normed_layers += has_more_norms ? layers : 0;
     if (layer.attention && !layer.attention->latent) {
       kv_heads = std::max(kv_heads, layer.attention->kv_heads);
     }

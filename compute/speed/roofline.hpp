@@ -157,10 +157,9 @@ inline RequestTimes request_times(const UnitTimes& times, const ModelWork& work,
 inline SpeedBands bands_of(const DeviceRates& rates, const ModelWork& work,
                            const Placement& placement, double token_s) {
   const bool is_offloaded = placement.host_layers > 0 || placement.cpu_moe_layers > 0;
-  SpeedBands bands = rates.bands[work.doubts | (is_offloaded ? doubt_offload : 0)];
-  bands.decode.high_ratio =
-      std::min(bands.decode.high_ratio, token_s / bandwidth_limit_s(rates.times, work));
-  return bands;
+  const SpeedBands& usual = rates.bands[work.doubts | (is_offloaded ? doubt_offload : 0)];
+  const double most_ratio = token_s / bandwidth_limit_s(rates.times, work);
+  return {{usual.decode.low_ratio, std::min(usual.decode.high_ratio, most_ratio)}, usual.prefill};
 }
 
 }  // namespace fitgrid

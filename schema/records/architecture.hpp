@@ -2,6 +2,7 @@
 
 // docs/method.md explains the description and its JSON form, which catalogs store.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -179,6 +180,12 @@ struct Architecture {
 
   [[nodiscard]] const LayerGroup& layer(int index) const {
     return groups[layer_order[static_cast<std::size_t>(index)]];
+  }
+
+  // How many layers are of this one of its groups.
+  [[nodiscard]] int layers_of(const LayerGroup& group) const {
+    return static_cast<int>(
+        std::ranges::count(layer_order, static_cast<std::uint8_t>(&group - groups.data())));
   }
 
   bool operator==(const Architecture&) const = default;
