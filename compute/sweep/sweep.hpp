@@ -25,7 +25,7 @@ struct SweepReport {
   std::optional<std::string> contradiction;  // the first one found
 };
 
-// Workers estimate a model each, and one writer appends their blocks in order, so the file is the
+// Workers estimate a model each, and one writer copies their blocks in order, so the file is the
 // same for any number of threads. With no writer, the results are only counted and checked.
 SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
                   const OnProgress& on_progress);

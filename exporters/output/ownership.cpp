@@ -70,7 +70,10 @@ void require_listed(const fs::path& out, const fs::directory_entry& entry, const
   }
   const ListedFile* file = find_listed(listed, name);
   if (file == nullptr || !is_regular_file(status)) {
-    throw stranger_found(out, name, exists(out / manifest_name) ? "no export wrote" : "no export wrote, or whose manifest.json is gone");
+    throw stranger_found(out, name,
+                         exists(out / manifest_name)
+                             ? "no export wrote"
+                             : "no export wrote, or whose manifest.json is gone");
   }
   if (!is_as_written(entry, *file, listed_at)) {
     throw stranger_found(out, name, "was changed after the last export");
