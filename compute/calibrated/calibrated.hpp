@@ -77,6 +77,7 @@ Offer offer_of(const SpeedModel& speed_model, const Hardware& hardware, const Qu
 
 // The offer itself, unless the model's heads decide how it is split: then `fitted`, filled in.
 const Offer& offer_to(const Architecture& architecture, const Offer& offer, Offer& fitted);
+void offer_to(const Architecture& architecture, const Offer&& offer, Offer& fitted) = delete;
 
 // The longest contexts of a model on a device. They take a search and are the same for every
 // workload, so the caller keeps this between them.

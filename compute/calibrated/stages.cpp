@@ -121,6 +121,7 @@ Offer offer_of(const SpeedModel& speed_model, const Hardware& hardware, const Qu
 
 const Offer& offer_to(const Architecture& architecture, const Offer& offer, Offer& fitted) {
   if (offer.memory.gpu_count == 1 || !is_batching_server(offer.runtime)) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the header refuses temporaries.
     return offer;
   }
   const int gpus = widest_tensor_split(architecture, offer.memory.gpu_count);
