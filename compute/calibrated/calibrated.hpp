@@ -66,8 +66,7 @@ struct Offer {
   UsableMemory memory;
   DeviceRates rates;
   std::vector<Split> narrower_splits;  // of a rig, the narrowest first
-  bool shares_memory = false;
-  bool is_unified = false;
+  MemoryKind memory_kind = MemoryKind::discrete;
   bool has_slow_pcie = false;
   CodeSet<Limit> limits;
 };

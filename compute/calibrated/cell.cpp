@@ -51,7 +51,7 @@ void note_limits(const Demand& demand, const Offer& offer, GridCell& cell) {
   limits.add(Limit::offload_active, offloaded);
   limits.add(Limit::little_headroom, cell.outcome.fit == Fit::tight_fit);
   limits.add(Limit::shared_contention,
-             offer.shares_memory &&
+             offer.memory_kind != MemoryKind::discrete &&
                  100 * cell.required_mgib > contended_pct * offer.memory.available_mgib);
   limits.add(Limit::old_pcie, offloaded && offer.has_slow_pcie);
   limits.add(Limit::slow_decode,
@@ -68,7 +68,8 @@ Bottleneck bottleneck_of(const Outcome& outcome, const Offer& offer, bool is_wai
     return Bottleneck::offload;
   }
   if (outcome.limits.has(Limit::slow_decode) && !is_wait_hopeless) {
-    return offer.is_unified ? Bottleneck::shared_bandwidth : Bottleneck::bandwidth;
+    return offer.memory_kind == MemoryKind::unified ? Bottleneck::shared_bandwidth
+                                                    : Bottleneck::bandwidth;
   }
   if (outcome.limits.has(Limit::slow_first_token)) {
     return Bottleneck::compute;

@@ -48,15 +48,9 @@ std::vector<Split> narrower_splits(const SpeedModel& speed_model, const Hardware
   return splits;
 }
 
-// A GPU holds at least one KV head, and all of a latent cache.
 int cache_copies(const Architecture& architecture, int gpus) {
-  int most_kv_heads = 0;
-  for (const LayerGroup& group : architecture.groups) {
-    if (const std::optional<Attention>& attention = group.attention) {
-      most_kv_heads = std::max(most_kv_heads, attention->latent ? 1 : attention->kv_heads);
-    }
-  }
-  return most_kv_heads == 0 ? 1 : std::max(1, gpus / most_kv_heads);
+  const int shards = most_cache_shards(architecture);
+  return shards == 0 ? 1 : std::max(1, gpus / shards);
 }
 
 double to_thousandths(double factor) {
@@ -109,8 +103,7 @@ Offer offer_of(const SpeedModel& speed_model, const Hardware& hardware, const Qu
               .memory = usable_memory(hardware, settings.runtime),
               .rates = device_rates(speed_model, hardware, quant, settings),
               .narrower_splits = narrower_splits(speed_model, hardware, quant, settings),
-              .shares_memory = hardware.memory_kind != MemoryKind::discrete,
-              .is_unified = hardware.memory_kind == MemoryKind::unified,
+              .memory_kind = hardware.memory_kind,
               .has_slow_pcie = hardware.pcie_gb_s && *hardware.pcie_gb_s <= pcie3_x16_gb_s};
   offer.limits.add(Limit::narrow_ecosystem,
                    hardware.vendor == "intel" && hardware.memory_kind != MemoryKind::system);

@@ -113,6 +113,16 @@ std::array<ComputeStep, 3> compute_steps(const Architecture& architecture,
 
 }  // namespace
 
+int most_cache_shards(const Architecture& architecture) {
+  int shards = 0;
+  for (const LayerGroup& group : architecture.groups) {
+    if (const std::optional<Attention>& attention = group.attention) {
+      shards = std::max(shards, attention->latent ? 1 : attention->kv_heads);
+    }
+  }
+  return shards;
+}
+
 CacheProfile cache_profile(const Architecture& architecture, const CacheSettings& settings) {
   const Widest widest = widest_of(architecture);
   CacheProfile profile{.steps = compute_steps(architecture, settings, widest)};

@@ -48,6 +48,10 @@ struct CacheProfile {
 
 CacheProfile cache_profile(const Architecture& architecture, const CacheSettings& settings);
 
+// The most GPUs over which the cache divides: one KV head each, and a latent cache stays whole.
+// 0 for a model without attention.
+int most_cache_shards(const Architecture& architecture);
+
 // llama.cpp reserves cache cells 256 at a time.
 inline constexpr std::int64_t cache_padding_tokens = 256;
 

@@ -33,19 +33,15 @@ void add_weights(const WeightSizes& weights, ModelWork& work) {
 }
 
 void add_layers(const Architecture& architecture, ModelWork& work) {
-  int kv_heads = 1;
   for (const LayerGroup& layer : architecture.groups) {
     const int layers = architecture.layers_of(layer);
     work.recurrent_layers += layer.recurrent ? layers : 0;
     const bool has_more_norms = layer.attention && layer.ffn &&
                                 layer.vector_weights >= 4 * std::int64_t{architecture.hidden_size};
     work.normed_layers += has_more_norms ? layers : 0;
-    if (layer.attention && !layer.attention->latent) {
-      kv_heads = std::max(kv_heads, layer.attention->kv_heads);
-    }
   }
   work.layers = architecture.layer_count;
-  work.least_cache_share = 1.0 / kv_heads;
+  work.least_cache_share = 1.0 / std::max(1, most_cache_shards(architecture));
   work.width_factor = std::pow(architecture.hidden_size / usual_hidden_size, width_power);
   work.hidden_values = work.layers * architecture.hidden_size;
 }
