@@ -43,16 +43,24 @@ CLI::Validator named_rate(std::optional<double> (*rate_of)(std::string_view), co
 
 void add_lever_options(CLI::App& command, Launch& launch) {
   command.add_flag_callback(
-      "--no-vision", [&launch] { launch.has_vision = false; }, "Load no vision tower");
+      "--no-vision",
+      [&launch] {
+        launch.has_vision = false;
+        launch.states_vision = true;
+      },
+      "Load no vision tower");
   command
       .add_flag_callback(
-          "--vision", [&launch] { launch.has_vision = true; }, "Load the vision tower")
+          "--vision", [&launch] { launch.states_vision = true; }, "Load the vision tower")
       ->excludes("--no-vision");
   command
-      .add_flag("--vision-in-ram", launch.is_tower_in_ram, "Load it, but in the RAM beside the GPU")
+      .add_flag_callback(
+          "--vision-in-ram", [&launch] { launch.is_tower_in_ram = launch.states_vision = true; },
+          "Load it, but in the RAM beside the GPU")
       ->excludes("--no-vision");
   add_enum_option(command, "--speculative", launch.speculative,
-                  "Draft with the model's prediction layers, or with a drafter of its own");
+                  "Draft with the model's prediction layers, or with a drafter of its own")
+      ->each([&launch](const std::string& /*name*/) { launch.states_drafting = true; });
   command
       .add_option("--micro-batch", launch.micro_batch_tokens,
                   "Tokens of a prompt read at once: -ub")
@@ -74,7 +82,8 @@ void add_what_if_options(CLI::App& command, WhatIf& what_if) {
   command.add_option("--context", launch.context_tokens, "Tokens, or as 32K")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::Range(1, longest_context_tokens));
-  add_enum_option(command, "--kv-type", launch.kv_type, "How the cache is stored");
+  add_enum_option(command, "--kv-type", launch.kv_type, "How the cache is stored")
+      ->each([&launch](const std::string& /*name*/) { launch.states_cache = true; });
   command.add_option("--gpus", what_if.gpus, "How many of the device")
       ->check(CLI::Range(1, most_gpus));
   command

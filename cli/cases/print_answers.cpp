@@ -51,7 +51,7 @@ void print_answer_header(const Table& table, bool with_quant) {
   for_each_answer_field({}, add);
   fields.emplace_back("est_error");
   if (with_quant) {
-    fields.emplace_back("est_quant");
+    for_each_setup_field({}, add);
   }
   print_line(fields);
 }
@@ -69,7 +69,7 @@ void print_answer_row(const Table& table, bool with_quant, const TableRow& row,
   for_each_answer_field(answer.value_or(CaseAnswer{}), add);
   fields.emplace_back(error);
   if (with_quant) {
-    fields.push_back(answer ? answer->quant : "");
+    for_each_setup_field(answer.value_or(CaseAnswer{}), add);
   }
   print_line(fields);
 }

@@ -145,6 +145,9 @@ void read_levers(const CaseCells& cells, Setup& setup) {
   setup.has_vision = cells.flag("vision").value_or(true);
   setup.is_tower_in_ram = cells.flag("vision_in_ram").value_or(false);
   setup.speculative = cells.code<Speculative>("speculative").value_or(Speculative::none);
+  setup.states_cache = cells.text("kv_type").has_value();
+  setup.states_vision = cells.text("vision") || setup.is_tower_in_ram;
+  setup.states_drafting = cells.text("speculative").has_value();
   if (const int tokens = cells.whole("draft_tokens", 0, most_draft_tokens).value_or(0);
       tokens > 0) {
     setup.draft_tokens = tokens;

@@ -47,9 +47,7 @@ Json explanation_json(const CaseEstimator& estimator, const Case& input) {
   const auto add = [&](const char* name, const auto& value) {
     document[name] = json_or_null(std::optional(value));
   };
-  add("quant", answer.quant);
-  add("label", answer.label);
-  add("repo", answer.repo);
+  for_each_setup_field(answer, add);
   for_each_answer_field(answer, add);
   add("full_decode_tok_s", answer.full_decode_tok_s);
   add("full_prompt_s", answer.full_prompt_s);
@@ -67,7 +65,7 @@ ExitCode explain_pair(const ExplainArguments& arguments, const Session& session)
   const CaseEstimator estimator(catalog);
   Case input = case_to_explain(arguments, catalog);
   if (input.quant == nullptr) {
-    input.quant = &estimator.recommended_quant(input);
+    input = estimator.planned(std::move(input));
   }
   if (arguments.what_if.json) {
     fmt::print("{}\n", json_text(explanation_json(estimator, input), 2));
@@ -101,7 +99,7 @@ Command explain_command() {
                             "A slug or a name, or cards joined by +")
                 ->required();
             command.add_option("--quant", arguments->quant,
-                               "A quant or a published label. Default: the recommended one");
+                               "A quant or a published label. Default: the best plan");
             add_what_if_options(command, arguments->what_if);
             return [=](const Session& session) { return explain_pair(*arguments, session); };
           }};

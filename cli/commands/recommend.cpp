@@ -20,7 +20,7 @@ namespace {
 struct RecommendArguments {
   std::optional<std::string> hardware;
   WhatIf what_if;
-  Wishes wishes;
+  PlanLimits limits;
   int limit = 8;
 };
 
@@ -85,7 +85,7 @@ ExitCode recommend_models(const RecommendArguments& arguments, const Session& se
   tell("Found:   ", machine.found, what_if.json);
   tell("Assumed: ", machine.assumed, what_if.json);
 
-  const Shortlist ranked = shortlist(catalog, device, workload, what_if.launch, arguments.wishes);
+  const Shortlist ranked = shortlist(catalog, device, workload, what_if.launch, arguments.limits);
   Json list = Json::array();
   for (const ModelBlock& block : ranked.blocks) {
     if (std::ssize(list) < arguments.limit) {
@@ -120,10 +120,10 @@ Command recommend_command() {
             command.add_option("HARDWARE", arguments->hardware,
                                "A slug or a name, or cards joined by +. Default: this computer");
             command
-                .add_option("--min-speed", arguments->wishes.min_decode_tok_s,
+                .add_option("--min-speed", arguments->limits.min_decode_tok_s,
                             "The least decode speed, in tok/s")
                 ->check(CLI::Range(0.0, fastest_tok_s));
-            command.add_flag("--on-device", arguments->wishes.on_device,
+            command.add_flag("--on-device", arguments->limits.is_on_device,
                              "Offload nothing to the host's RAM");
             command.add_option("--limit", arguments->limit, "How many models to list. Default: 8")
                 ->check(CLI::Range(1, longest_list));

@@ -7,7 +7,7 @@
 #include "cli/app/what_if_options.hpp"
 #include "cli/commands/commands.hpp"
 #include "compute/what_if/case_estimator.hpp"
-#include "compute/what_if/private_results.hpp"
+#include "compute/what_if/shortlist.hpp"
 #include "exporters/page/page.hpp"
 #include "exporters/terminal/page_text.hpp"
 #include "schema/records/rigs.hpp"
@@ -56,47 +56,35 @@ Json page_from(SQLite::Database& results, const Dimensions& dimensions,
   return PageBuilder(results, dimensions).page(block, choice);
 }
 
-// Where a name leaves several, as a repo of GGUF files does, the best of them on the device.
-std::optional<std::string> named_quant(NamedModel named, const Catalog& catalog,
-                                       const Hardware& device, const WhatIf& what_if) {
-  if (named.quants.size() < 2) {
-    return named.quants.empty() ? std::nullopt : std::optional(named.quants[0].slug);
-  }
-  const bool has_usual = what_if.workload || find_slug(catalog.workloads, "coding") != nullptr;
-  Case input{.workload = has_usual ? &typed_record("workload", what_if.workload.value_or("coding"),
-                                                   catalog.workloads)
-                                   : &catalog.workloads.at(0),
-             .setup = setup_of(device)};
-  static_cast<Launch&>(input.setup) = what_if.launch;
-  take_named_model(input, std::move(named), catalog);
-  return CaseEstimator(catalog).recommended_quant(input).slug;
-}
-
 // A page looks along its model's row of the grid, and along its device's column for other models.
 Json what_if_page(ShowArguments arguments, const DataDir& dir) {
   const Catalog catalog = catalog_with_records(dir);
   const Launch& launch = arguments.what_if.launch;
   const NamedModel named = typed_model(arguments.model, arguments.quant, catalog);
-  const Model model = with_named_builds(*named.model, named.builds);
   const Hardware device =
       what_if_device(typed_hardware(arguments.hardware, catalog.hardware), arguments.what_if);
   check_launch(named, launch, ExitCode::usage);
-  arguments.model = model.slug;
   arguments.hardware = device.slug;
-  arguments.quant = named_quant(named, catalog, device, arguments.what_if);
-  Catalog with_quant = catalog;
-  for (Quant& quant : with_quant.quants) {
-    quant.in_grid = quant.in_grid || quant.slug == arguments.quant;
+  // Where a name leaves several quants, as a repo of GGUF files does, the plan is among them.
+  const bool names_a_quant = named.quants.size() == 1;
+  arguments.quant = names_a_quant ? std::optional(named.quants[0].slug) : std::nullopt;
+  Catalog for_model = catalog;
+  for (Quant& quant : for_model.quants) {
+    const bool is_named = find_slug(named.quants, quant.slug) != nullptr;
+    quant.in_grid = is_named || (quant.in_grid && named.quants.size() < 2);
   }
-  PrivateResults row = results_of_model(std::move(with_quant), model, device, launch);
-  Json page = page_from(row.database, row.dimensions, arguments);
-  PrivateResults column = results_of_device(catalog, device, launch);
-  const Json others = page_from(column.database, column.dimensions, arguments);
-  page["more_models"] = others.at("more_models");
-  Json& alternatives = page.at("alternatives");
-  alternatives.insert(alternatives.begin(), others.at("alternatives").begin(),
-                      others.at("alternatives").end());
-  return page;
+  const ModelRow row =
+      model_row(std::move(for_model), with_named_builds(*named.model, named.builds), device, launch,
+                names_a_quant ? ChoiceScope{} : scope_of(named.quants, named.builds));
+  const PageChoice choice = page_choice(arguments, row.dimensions);
+  const Shortlist column =
+      shortlist(catalog, device, row.dimensions.workloads[choice.workload], launch);
+  std::vector<ResultRow> plans;
+  plans.reserve(column.blocks.size());
+  for (const ModelBlock& block : column.blocks) {
+    plans.push_back(column.row(block));
+  }
+  return PageBuilder(row.dimensions, {column.dimensions, std::move(plans)}).page(row.block, choice);
 }
 
 bool asks_for_a_build(const ShowArguments& arguments, const Dimensions& dimensions) {
@@ -148,7 +136,7 @@ Command show_command() {
             .add_option("HARDWARE", arguments->hardware, "A slug or a name, or cards joined by +")
             ->required();
         command.add_option("--quant", arguments->quant,
-                           "A quant or a published label. Default: the recommended one");
+                           "A quant or a published label. Default: the best plan");
         command.add_option("--mode", arguments->mode, "What the lists rank by. Default: balanced");
         add_what_if_options(command, arguments->what_if);
         return [=](const Session& session) { return show_page(*arguments, session); };

@@ -36,9 +36,9 @@ std::vector<Buy> worth_buying(const AdviceContext& context, const ModelBlock& bl
       break;
     }
     const Pick& pick = block.picks[shape.pick_index(device, workload)];
-    if (is_worth_buying(pick, picked_cell(shape, block, device, workload))) {
+    if (is_worth_buying(pick)) {
       buys.push_back(
-          {device, listings[device].make, &pick, &picked_cell(shape, block, device, workload)});
+          {device, listings[device].make, &pick, &picked_plan(shape, block, device, workload)});
     }
   }
   return buys;

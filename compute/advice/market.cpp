@@ -131,23 +131,18 @@ Market market_of(const Dimensions& dimensions) {
   return market;
 }
 
-std::vector<RamSize> larger_ram_sizes(const Hardware& hardware) {
+std::vector<int> larger_ram_kits_gib(const Hardware& hardware) {
   // Judgements: the usual kits, up to what two slots, four slots and a server's channels take.
   constexpr std::array kits_gib = {32, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
   constexpr double most_dual_channel_gb_s = 130;
-  Setup setup = setup_of(hardware);
-  const Host host = setup.host;
+  const Host host = host_of(hardware);
   const int desktop_or_server_gib = host.bandwidth_gb_s > most_dual_channel_gb_s ? 1024 : 256;
   const int most_gib = hardware.segment == "laptop" ? 96 : desktop_or_server_gib;
-  std::vector<RamSize> sizes;
-  for (const int gib : kits_gib) {
-    setup.host.ram_gib = gib;
-    if (const auto host_mgib = usable_memory(setup).host_mgib;
-        host_mgib && gib > host.ram_gib && gib <= most_gib) {
-      sizes.push_back({gib, *host_mgib});
-    }
-  }
-  return sizes;
+  std::vector<int> kits;
+  std::ranges::copy_if(kits_gib, std::back_inserter(kits), [&](int gib) {
+    return hardware.memory_kind == MemoryKind::discrete && gib > host.ram_gib && gib <= most_gib;
+  });
+  return kits;
 }
 
 }  // namespace fitgrid

@@ -41,13 +41,7 @@ struct Market {
 
 Market market_of(const Dimensions& dimensions);
 
-// An amount of RAM that a device's host could be given, and what an offload may then use.
-struct RamSize {
-  int ram_gib = 0;
-  std::int64_t host_mgib = 0;
-};
-
-// The smallest first.
-std::vector<RamSize> larger_ram_sizes(const Hardware& hardware);
+// The amounts of RAM that a card's host could be given, the least first.
+std::vector<int> larger_ram_kits_gib(const Hardware& hardware);
 
 }  // namespace fitgrid

@@ -2,8 +2,8 @@
 
 #include "compute/advice/page_lists.hpp"
 #include "compute/builds/long_context.hpp"
-#include "compute/commands/machine.hpp"
 #include "compute/scoring/grade.hpp"
+#include "schema/grid/result_row.hpp"
 
 namespace fitgrid {
 namespace {
@@ -18,8 +18,8 @@ CodeSet<Mark> marks_of(const GridModel& model, const Need& need) {
   marks.add(Mark::quality_estimated, model.quality_basis == QualityBasis::estimated);
   marks.add(Mark::unseen_mechanism, model.has_unseen_mechanism);
   marks.add(Mark::quantized_cache, need.kv_type != KvType::f16);
-  marks.add(Mark::no_vision, need.drops_vision);
-  marks.add(Mark::drafting, need.drafts);
+  marks.add(Mark::no_vision, need.tunings.has(Tuning::text_only));
+  marks.add(Mark::drafting, need.speculative != Speculative::none);
   marks.add(Mark::thinks_first, need.thinking_tokens > 0);
   marks.add(Mark::yarn, takes_yarn(model, need.context_tokens));
   return marks;
@@ -108,43 +108,43 @@ void decide_pages(const Dimensions& dimensions, ModelBlock& block) {
   const GridModel& model = dimensions.models[block.model_id];
   // The reference formulas use none of the marked inputs, and their pages suggest no other quant.
   const bool is_ours = dimensions.run.estimator == Estimator::calibrated;
-  ModelAdvice& advice =
-      block.advice = {.id = model.id,
-                      .more_models = is_ours ? MoreModels::best : MoreModels::larger,
-                      .builds = std::move(block.advice.builds),
-                      .best_buys = std::move(block.advice.best_buys)};
+  ModelAdvice& advice = block.advice;
+  advice.id = model.id;
+  advice.more_models = is_ours ? MoreModels::best : MoreModels::larger;
   // A band is some tens of percent wide. The reference pages have none.
   advice.speed_digits = is_ours ? std::optional(2) : std::nullopt;
   advice.is_fitted = is_ours;
   std::vector<CodeSet<Mark>> marks;
-  marks.reserve(dimensions.quants.size());
-  for (const GridQuant& quant : dimensions.quants) {
-    marks.push_back(is_ours ? marks_of(model, block.needs[quant.id]) : CodeSet<Mark>{});
+  marks.reserve(block.needs.size());
+  for (const Need& need : block.needs) {
+    marks.push_back(is_ours ? marks_of(model, need) : CodeSet<Mark>{});
   }
-  for (const GridHardware& device : dimensions.hardware) {
+  const auto decide = [&](GridCell& cell, std::int64_t device, const Need& need) {
+    const Budget& budget = dimensions.budgets[shape.budget_index(device, need.budget_quant_id)];
+    Outcome& outcome = cell.outcome;
+    outcome.marks.bits |= marks[need.id].bits;
+    outcome.marks.add(Mark::flops_assumed, budget.flops_assumed);
+    outcome.summary = summary_of(cell);
+    outcome.context_answer = context_answer_of(cell);
+    outcome.steps_note = steps_note_of(outcome, is_ours);
+    outcome.standpoint = standpoint_of(cell, need);
+    outcome.is_lossless = is_lossless(dimensions.quant(need.quant_id), need);
+  };
+  for (Plan& plan : block.plans) {
+    decide(plan, plan.id / ram_levels / shape.task_slots(), block.needs[plan.need_id]);
+  }
+  for (std::int64_t device = 0; device < shape.hardware; ++device) {
     for (std::int64_t workload = 0; workload < shape.workloads; ++workload) {
-      const std::int64_t pick = shape.pick_index(device.id, workload);
-      const auto cells = std::span(block.cells).subspan(pick * shape.quants, shape.quants);
-      const int score_to_beat = is_ours ? cells[block.picks[pick].summary_quant_id].score : 0;
+      const int score_to_beat = is_ours ? picked_plan(shape, block, device, workload).score : 0;
       for (std::int64_t quant = 0; quant < shape.quants; ++quant) {
-        const Budget& budget = dimensions.budgets[shape.budget_index(device.id, quant)];
-        GridCell& cell = cells[quant];
-        Outcome& outcome = cell.outcome;
-        outcome.marks.bits |= marks[quant].bits;
-        outcome.marks.add(Mark::flops_assumed, budget.flops_assumed);
-        outcome.summary = summary_of(cell);
-        outcome.context_answer = context_answer_of(cell);
-        outcome.steps_note = steps_note_of(outcome, is_ours);
-        const Need& need = block.needs[shape.need_index(workload, quant)];
-        outcome.standpoint = standpoint_of(cell, need);
-        outcome.is_lossless = is_lossless(dimensions.quants[quant], need);
-        outcome.has_better_quant = cell.score < score_to_beat;
+        GridCell& cell = block.cells[shape.cell_index(device, workload, quant)];
+        decide(cell, device, block.needs[shape.need_index(workload, quant)]);
+        cell.outcome.has_better_quant = cell.score < score_to_beat;
       }
     }
   }
   decide_lists(dimensions, block);
   decide_hosts(dimensions, block);
-  decide_commands(dimensions, block);
 }
 
 }  // namespace fitgrid

@@ -4,8 +4,8 @@
 
 namespace fitgrid {
 
-// Decides what the pages of a block whose picks are made will say: marks, the variants of
-// sentences, and commands. The page builders then only look these up.
+// Decides what the pages of a block whose picks are made will say: marks, lists and the
+// variants of sentences. The page builders then only look these up.
 void decide_pages(const Dimensions& dimensions, ModelBlock& block);
 
 }  // namespace fitgrid

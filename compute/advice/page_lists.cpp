@@ -44,7 +44,7 @@ std::vector<Contender> contenders_for(const Dimensions& dimensions, const ModelB
   const GridShape& shape = dimensions.shape();
   std::vector<Contender> contenders;
   for (const GridHardware& device : dimensions.hardware) {
-    const GridCell& cell = picked_cell(shape, block, device.id, workload);
+    const GridCell& cell = picked_plan(shape, block, device.id, workload);
     if (cell.outcome.grade != Grade::f) {
       contenders.push_back(
           contender_of(device, block.picks[shape.pick_index(device.id, workload)], cell));
@@ -118,7 +118,7 @@ void decide_lists(const Dimensions& dimensions, ModelBlock& block) {
     for (std::int64_t device = 0; device < shape.hardware; ++device) {
       Pick& pick = block.picks[shape.pick_index(device, workload.id)];
       pick.alternatives =
-          alternatives_to(pick, picked_cell(shape, block, device, workload.id), is_for_rent);
+          alternatives_to(pick, picked_plan(shape, block, device, workload.id), is_for_rent);
     }
   }
 }

@@ -68,8 +68,7 @@ class UpgradeFinder {
   void find(std::int64_t workload) {
     workload_ = workload;
     for (int device = 0; device < shape_.hardware; ++device) {
-      merits_[device] =
-          is_worth_buying(pick_of(device), cell_of(device)) ? cell_of(device).merit : 0;
+      merits_[device] = is_worth_buying(pick_of(device)) ? cell_of(device).merit : 0;
     }
     make_short_list(market_.for_sale, for_pc_owners_);
     make_short_list(market_.as_machines, for_others_);
@@ -83,7 +82,7 @@ class UpgradeFinder {
 
  private:
   Pick& pick_of(int device) { return block_.picks[shape_.pick_index(device, workload_)]; }
-  const GridCell& cell_of(int device) { return picked_cell(shape_, block_, device, workload_); }
+  const GridCell& cell_of(int device) { return picked_plan(shape_, block_, device, workload_); }
 
   void make_short_list(const std::vector<int>& for_sale, std::vector<int>& short_list) const {
     short_list.clear();

@@ -189,15 +189,39 @@ const Build* best_drafter(const Model& model, const Quant& quant, bool is_mtp_wa
                build.weights_bytes && is_usable_name(build.file_name) && is_usable_name(build.repo);
       },
       [&](const Build& build) {
+        // Drafts are checked, so fewer bits cost them little, and a large file takes the cache's
+        // room.
+        constexpr std::int64_t small_bytes = 1'500'000'000;
         return std::tuple((build.has_mtp == true) != is_mtp_wanted, !is_users_repo(model, build),
                           lower_case(*build.repo).find("qat") != std::string::npos,
-                          build.quant != "Q8_0", repo_rank(model, build), *build.file_name);
+                          std::max(small_bytes, *build.weights_bytes), build.quant != "Q8_0",
+                          repo_rank(model, build), *build.file_name);
       });
 }
 
 const Build* mtp_sidecar(const Model& model, const Quant& quant) {
   const Build* best = best_drafter(model, quant, true);
   return best != nullptr && best->has_mtp == true ? best : nullptr;
+}
+
+std::vector<const Build*> best_of_each_label(const Model& model, auto is_wanted,
+                                             auto drafting_rank) {
+  std::map<std::string_view, const Build*> by_label;
+  const auto rank_of = [&](const Build& build) {
+    return build_rank(model, build, drafting_rank(build));
+  };
+  for (const Build& build : model.builds) {
+    if (build.role == BuildRole::weights && build.quant && is_wanted(build)) {
+      const Build*& best = by_label[build.label_or_quant()];
+      best = best == nullptr || rank_of(build) < rank_of(*best) ? &build : best;
+    }
+  }
+  std::vector<const Build*> builds;
+  builds.reserve(by_label.size());
+  for (const auto& [label, build] : by_label) {
+    builds.push_back(build);
+  }
+  return builds;
 }
 
 }  // namespace
@@ -294,22 +318,27 @@ BuildChoice choose_build(const Model& model, const Quant& quant, const Launch& l
 }
 
 std::vector<const Build*> builds_by_label(const Model& model) {
-  std::map<std::string, const Build*> by_label;
-  const auto rank_of = [&](const Build& build) {
-    return build_rank(model, build, plain_rank(build));
+  return best_of_each_label(
+      model, [](const Build& build) { return can_be_fetched(build, true); }, plain_rank);
+}
+
+std::vector<BuildChoice> loadable_builds(const Model& model, std::span<const Quant> quants,
+                                         const Launch& launch) {
+  const auto quant_of = [&](const Build& build) {
+    return std::ranges::find(quants, *build.quant, &Quant::slug);
   };
-  for (const Build& build : model.builds) {
-    if (build.role == BuildRole::weights && build.quant && can_be_fetched(build, true)) {
-      const Build*& best = by_label[build.label_or_quant()];
-      best = best == nullptr || rank_of(build) < rank_of(*best) ? &build : best;
-    }
+  const auto is_loadable = [&](const Build& build) {
+    const auto quant = quant_of(build);
+    return quant != quants.end() && stands_for(build, *quant);
+  };
+  const auto rank_of = [&](const Build& build) {
+    return launch.speculative == Speculative::mtp ? 1 - plain_rank(build) : plain_rank(build);
+  };
+  std::vector<BuildChoice> choices;
+  for (const Build* build : best_of_each_label(model, is_loadable, rank_of)) {
+    choices.push_back(with_companions(model, *quant_of(*build), build, launch));
   }
-  std::vector<const Build*> builds;
-  builds.reserve(by_label.size());
-  for (const auto& [label, build] : by_label) {
-    builds.push_back(build);
-  }
-  return builds;
+  return choices;
 }
 
 }  // namespace fitgrid

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "schema/records/launch.hpp"
@@ -33,6 +34,10 @@ BuildChoice choose_build(const Model& model, const Quant& quant, const Launch& l
 
 // The preferred build of each published label, in no order.
 std::vector<const Build*> builds_by_label(const Model& model);
+
+// The same for a launch, of those that one of the quants' runtimes is known to load.
+std::vector<BuildChoice> loadable_builds(const Model& model, std::span<const Quant> quants,
+                                         const Launch& launch);
 
 // The file that drafts for the model in this quant, or null. It has a size.
 const Build* drafter_build(const Model& model, const Quant& quant);

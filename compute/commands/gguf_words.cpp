@@ -46,7 +46,8 @@ std::string llama_cpp_weights(const Quant& quant, const WeightsSource& source) {
 
 void add_llama_cpp_companions(const Need& need, const WeightsSource& source, RunRecipe& recipe) {
   const BuildChoice& choice = source.choice;
-  if (!need.drops_vision && choice.tower != nullptr && choice.tower->repo != choice.weights->repo) {
+  if (!need.tunings.has(Tuning::text_only) && choice.tower != nullptr &&
+      choice.tower->repo != choice.weights->repo) {
     recipe.options +=
         " --mmproj-url " + shell_quoted(fmt::format("https://huggingface.co/{}/resolve/main/{}",
                                                     *choice.tower->repo, *choice.tower->file_name));

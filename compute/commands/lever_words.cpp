@@ -15,12 +15,13 @@ std::string micro_batch_words(std::optional<int> micro_batch_tokens) {
 }
 
 std::string lever_words(const Need& need, Runtime runtime) {
+  const bool is_usual = !need.tunings.has(Tuning::micro_batch);
   if (reads_gguf(runtime)) {
-    return fmt::format("{}{}{}", micro_batch_words(need.micro_batch_tokens),
+    return fmt::format("{}{}{}", is_usual ? "" : micro_batch_words(need.micro_batch_tokens),
                        need.split_mode == SplitMode::tensor ? " -sm tensor" : "",
-                       need.is_tower_in_ram ? " --no-mmproj-offload" : "");
+                       need.tunings.has(Tuning::tower_in_ram) ? " --no-mmproj-offload" : "");
   }
-  if (!need.micro_batch_tokens) {
+  if (is_usual || !need.micro_batch_tokens) {
     return "";
   }
   return fmt::format(

@@ -1,6 +1,6 @@
 #pragma once
 
-// The options that say a what-if's micro-batch, split and tower. Each word has a space before it.
+// The options that say a set-up's micro-batch, split and tower. Each word has a space before it.
 
 #include <optional>
 #include <string>

@@ -15,7 +15,7 @@ namespace fitgrid {
 // that is withheld and can be neither had nor made.
 std::vector<RunRecipe> run_recipes(const Model& model, const Quant& quant, const Need& need);
 
-// The reference pages give one, whatever the quant.
+// The reference pages give one, whatever the quant. It needs no machine words.
 RunRecipe reference_recipe(const Model& model);
 
 }  // namespace fitgrid

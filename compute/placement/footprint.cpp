@@ -94,14 +94,14 @@ std::optional<Offload> plan_offload(const WeightFootprint& weights, const Contex
 int safe_context_tokens(const WeightFootprint& weights, const CacheProfile& profile,
                         const UsableMemory& memory, int limit_tokens) {
   return longest_context(profile, limit_tokens, [&](const ContextFootprint& context) {
-    return required_mgib(weights, context, memory) <= memory.available_mgib;
+    return fits_on_device(required_mgib(weights, context, memory), memory);
   });
 }
 
 int offload_context_tokens(const WeightFootprint& weights, const CacheProfile& profile,
                            const UsableMemory& memory, int limit_tokens) {
   return longest_context(profile, limit_tokens, [&](const ContextFootprint& context) {
-    return required_mgib(weights, context, memory) <= memory.available_mgib ||
+    return fits_on_device(required_mgib(weights, context, memory), memory) ||
            plan_offload(weights, context, memory).has_value();
   });
 }

@@ -53,6 +53,10 @@ inline std::int64_t required_mgib(const WeightFootprint& weights, const ContextF
          context.cache_mgib + runtime_mgib(weights, context, memory);
 }
 
+inline bool fits_on_device(std::int64_t required, const UsableMemory& memory) {
+  return required + memory.kept_free_mgib <= memory.available_mgib;
+}
+
 struct Offload {
   Placement placement;
   std::int64_t host_mgib = 0;

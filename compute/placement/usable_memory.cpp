@@ -92,7 +92,31 @@ std::int64_t whole_mgib(double gib) {
   return static_cast<std::int64_t>(std::max(0.0, gib) * 1000 + rounding_slack);
 }
 
+// A server leaves a display more than this anyway, and so does the share of a shared memory.
+std::int64_t display_mgib(const Setup& setup) {
+  constexpr std::int64_t desktop_mgib = 500;  // a judgement: a compositor and a browser
+  const bool may_drive_one =
+      setup.card().memory_kind == MemoryKind::discrete && setup.card().segment != "datacenter";
+  return may_drive_one && !traits_of(setup.runtime).is_server ? desktop_mgib : 0;
+}
+
+std::int64_t raisable_mgib(const Setup& setup, std::int64_t available_mgib) {
+  const Hardware& card = setup.card();
+  if (card.memory_kind != MemoryKind::unified || card.segment == "datacenter" ||
+      !vendor_of(card).shared_memory.can_be_raised || setup.card_count() > 1 ||
+      traits_of(setup.runtime).is_server) {
+    return 0;
+  }
+  // A judgement: with less than this, the system swaps or hangs.
+  const double kept_gib = std::max(3.0, 0.08 * card.memory_gib);
+  return std::max<std::int64_t>(0, whole_mgib(card.memory_gib - kept_gib) - available_mgib);
+}
+
 }  // namespace
+
+std::int64_t usable_host_mgib(double ram_gib) {
+  return whole_mgib(left_by_system(ram_gib));
+}
 
 double memory_fraction(const Hardware& card, Runtime runtime) {
   const bool shares_with_system =
@@ -116,7 +140,7 @@ UsableMemory usable_memory(const Setup& setup) {
                       .splits_unevenly = setup.splits_unevenly(),
                       .splits_by_tensor = setup.splits_by_tensor()};
   if (offloads) {
-    memory.host_mgib = whole_mgib(left_by_system(setup.host.ram_gib));
+    memory.host_mgib = usable_host_mgib(setup.host.ram_gib);
   }
   for (const Hardware& card : setup.cards) {
     const Usable usable = usable_by_runtime(card, setup.runtime);
@@ -127,6 +151,8 @@ UsableMemory usable_memory(const Setup& setup) {
                       ? usable.rule
                       : std::string_view("each by its own rule");
   }
+  memory.display_mgib = display_mgib(setup);
+  memory.raisable_mgib = raisable_mgib(setup, memory.available_mgib);
   return memory;
 }
 

@@ -23,6 +23,9 @@ struct UsableMemory {
   std::int64_t available_mgib = 0;        // of all its GPUs
   std::int64_t overhead_mgib = 0;         // the runtime's own need, on all its GPUs
   std::optional<std::int64_t> host_mgib;  // none: nowhere to offload to
+  std::int64_t display_mgib = 0;          // what a desktop may take of `available_mgib`
+  std::int64_t kept_free_mgib = 0;        // a plan keeps that free, and a plain result does not
+  std::int64_t raisable_mgib = 0;         // what a setting of the system can add to it
   bool embedding_on_host = false;
   int gpu_count = 1;
   bool splits_unevenly = false;
@@ -40,5 +43,8 @@ struct UsableMemory {
 double memory_fraction(const Hardware& card, Runtime runtime);
 
 UsableMemory usable_memory(const Setup& setup);
+
+// What an offload may use of so much RAM.
+std::int64_t usable_host_mgib(double ram_gib);
 
 }  // namespace fitgrid

@@ -20,8 +20,8 @@ Widths lever_width(const LeverWidths& widths, const LeverWidths& exposures);
 // plain set-up.
 SpeedBands lever_bands(const DeviceRates& rates, const ModelWork& work, const RequestTimes& alone);
 
-// `predict_pace` with the levers at the low end of their gain. It too allocates nothing.
-Pace cautious_pace(const DeviceRates& rates, const ModelWork& work, const Placement& placement);
+// That pace with the levers at the low end of their gain. It too allocates nothing.
+Pace cautious_pace(const DeviceRates& rates, const ModelWork& work, Pace pace);
 
 // The whole bands of a run. The high end of decode stops at the bandwidth limit.
 SpeedBands bands_of(const DeviceRates& rates, const ModelWork& work, RunTraits traits,

@@ -80,7 +80,7 @@ Hardware stated_cpu(const Measurement& run) {
   return {.slug = run.host_cpu.value_or("unnamed CPU"),
           .segment = "cpu",
           .memory_kind = MemoryKind::system,
-          .memory_gib = host_of({}).ram_gib,
+          .memory_gib = 64,  // no speed depends on it
           .bandwidth_gb_s = host.bandwidth_gb_s};
 }
 

@@ -46,11 +46,8 @@ TokenCurve token_curve(const UnitTimes& times, const ModelWork& work, const Requ
           .overlap = overlap};
 }
 
-}  // namespace
-
-Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placement& placement,
-                   const Traffic& traffic) {
-  const RequestTimes alone = request_times(times, work, placement);
+Latency latency_among(const UnitTimes& times, const ModelWork& work, const Placement& placement,
+                      const Traffic& traffic, const RequestTimes& alone) {
   const double others = std::max(0, traffic.concurrency - 1);
   double tpot_s = token_curve(times, work, alone, 0).token_s(others);
   if (work.draft_tokens > 0) {
@@ -68,6 +65,24 @@ Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placemen
   const double root = std::sqrt(others);
   return {tpot_s, alone.prompt_s * (1 + times.queue * root * std::sqrt(root)) +
                       times.step_wait * tpot_s * others / (1 + others)};
+}
+
+}  // namespace
+
+Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placement& placement,
+                   const Traffic& traffic) {
+  return latency_among(times, work, placement, traffic, request_times(times, work, placement));
+}
+
+Pace pace_of_each(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
+                  int users) {
+  Pace pace = predict_pace(rates, work, placement);
+  if (users > 1) {
+    const Latency latency = latency_among(rates.times, work, placement, {users}, pace.times);
+    pace.decode_tok_s = 1 / latency.tpot_s;
+    pace.ttft_ms = ms_per_s * latency.ttft_s;
+  }
+  return pace;
 }
 
 ServingSpeed predict_serving(const DeviceRates& rates, const ModelWork& work,

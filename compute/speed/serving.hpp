@@ -20,6 +20,10 @@ struct Latency {
 Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placement& placement,
                    const Traffic& traffic);
 
+// What each of so many users gets, with the `times` of one alone.
+Pace pace_of_each(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
+                  int users);
+
 struct ServingSpeed {
   double tpot_ms = 0;
   double ttft_ms = 0;        // queueing included

@@ -2,14 +2,15 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 #include <oneapi/tbb/parallel_for_each.h>
 
 #include "compute/advice/advice.hpp"
+#include "compute/advice/page_decisions.hpp"
 #include "compute/scoring/quality.hpp"
 #include "compute/scoring/score.hpp"
 #include "compute/speed/runs.hpp"
-#include "compute/sweep/model_stages.hpp"
 #include "compute/sweep/published_builds.hpp"
 
 namespace fitgrid {
@@ -55,15 +56,15 @@ void predict_measurements(const Catalog& catalog, const SpeedModel& speeds,
 
 class CalibratedGrid final : public GridEstimator {
  public:
-  CalibratedGrid(const Catalog& catalog, const Launch& launch, CellTest is_unwanted,
-                 bool with_published_builds)
+  CalibratedGrid(const Catalog& catalog, const Launch& launch, Extent extent, PlanOrder order)
       : GridEstimator(grid_dimensions(catalog, Estimator::calibrated)),
-        is_unwanted_(std::move(is_unwanted)),
-        advice_{.dimensions = dimensions_,
-                .offers = offers_,
-                .market = market_of(dimensions_),
-                .usual_quant = usual_quant(dimensions_),
-                .launch = launch} {
+        extent_(extent),
+        order_(std::move(order)),
+        inputs_{.dimensions = dimensions_, .launch = launch},
+        advice_{dimensions_, market_of(dimensions_)} {
+    order_.is_brief = extent == Extent::ranking;
+    order_.scope.may_split = std::ranges::any_of(
+        catalog.hardware, [](const Hardware& device) { return device.gpu_count > 1; });
     const SpeedModel speeds = speed_model(catalog.calibration);
     for (GridModel& model : dimensions_.models) {
       model.has_unseen_mechanism =
@@ -74,73 +75,114 @@ class CalibratedGrid final : public GridEstimator {
       model.reasoning_quality = quality.of(Skill::reasoning);
       model.quality_basis = quality.basis;
     }
-    for (GridQuant& quant : dimensions_.quants) {
-      quant.swept_runtime = quant.runtime;
-      quant.quality_label = quality_label_of(quant);
-    }
-    const GridShape& shape = dimensions_.shape();
-    advice_.devices.resize(shape.hardware);
-    offers_.resize(shape.hardware * shape.quants);
-    dimensions_.budgets.resize(offers_.size());
-    tbb::parallel_for_each(dimensions_.hardware, [&](const GridHardware& hardware) {
-      advice_.devices[hardware.id] = {device_preferences(dimensions_, hardware),
-                                      larger_ram_sizes(hardware)};
-      Setup setup = setup_of(hardware);
-      setup.split_mode = launch.split_mode;
-      for (const GridQuant& quant : dimensions_.quants) {
-        const std::int64_t index = shape.budget_index(hardware.id, quant.id);
-        setup.runtime = quant.runtime;
-        offers_[index] = offer_of(speeds, setup, quant);
-        dimensions_.budgets[index] = budget_row(offers_[index]);
-        dimensions_.budgets[index].id = index;
-      }
-    });
-    std::map<std::pair<std::int64_t, UsableMemory>, std::int64_t> first_offers;
-    for (std::int64_t index = 0; index < std::ssize(offers_); ++index) {
-      advice_.memory_twins.push_back(
-          first_offers.try_emplace({index % shape.quants, offers_[index].memory}, index)
-              .first->second);
-    }
+    list_quants(catalog);
+    make_offers(speeds);
     predict_measurements(catalog, speeds, dimensions_);
-    if (with_published_builds) {
-      published_.emplace(catalog, speeds, launch);
-    }
   }
 
   void estimate_cells(std::int64_t model_id, ModelBlock& block) const override {
     start_block(dimensions_.shape(), model_id, block);
-    const ModelStages stages(advice_, dimensions_.models[model_id]);
-    estimate_grid(advice_, stages, block);
-    climb_ladder(advice_, stages, block);
-    if (is_unwanted_) {
-      std::ranges::replace_if(block.cells, is_unwanted_, GridCell{});
+    ModelStages stages(inputs_, block);
+    FittedOffers offers(dimensions_.models[model_id]);
+    for (const GridHardware& device : dimensions_.hardware) {
+      offers.move_to(*inputs_.devices[device.id]);
+      stages.estimate(device.id, offers);
     }
-    pick_quants(advice_, block);
-    serve_users(advice_, stages, block);
   }
 
-  void advise(ModelBlock& block) const override {
+  void estimate_block(std::int64_t model_id, ModelBlock& block) const override {
+    const GridModel& model = dimensions_.models[model_id];
+    start_block(dimensions_.shape(), model_id, block);
+    ModelStages stages(inputs_, block);
+    FittedOffers offers(model);
+    CommandBook commands(model, block);
+    ModelPlans plans(inputs_, order_, stages, offers, commands, block);
+    std::optional<PublishedBuilds> published;
+    std::optional<Ladder> ladder;
+    if (extent_ != Extent::ranking) {
+      stages.add_recipes(commands);
+      published.emplace(inputs_, block);
+    }
+    if (extent_ == Extent::night) {
+      ladder.emplace(inputs_, stages, block);
+    }
+    for (const GridHardware& device : dimensions_.hardware) {
+      offers.move_to(*inputs_.devices[device.id]);
+      stages.estimate(device.id, offers);
+      if (published) {
+        stages.add_commands(device.id, offers, commands);
+        published->estimate(device.id, offers);
+      }
+      if (ladder) {
+        ladder->climb(device.id, offers);
+      }
+      plans.add(device);
+    }
+    link_plans(dimensions_.shape(), block);
     find_upgrades(advice_, block);
     find_best_buys(advice_, block);
-    find_steps(advice_, block);
-    if (published_) {
-      published_->estimate(advice_, block);
-    }
+    finish_steps(dimensions_.shape(), block);
+    decide_pages(dimensions_, block);
   }
 
  private:
-  CellTest is_unwanted_;
-  std::vector<Offer> offers_;
+  void list_quants(const Catalog& catalog) {
+    for (const Quant& quant : catalog.quants) {
+      if (!quant.in_grid) {
+        const auto id = std::ssize(dimensions_.quants) + std::ssize(dimensions_.other_quants);
+        dimensions_.other_quants.push_back({{quant, id}});
+      }
+    }
+    for (auto* quants : {&dimensions_.quants, &dimensions_.other_quants}) {
+      for (GridQuant& quant : *quants) {
+        quant.swept_runtime = quant.runtime;
+        quant.quality_label = quality_label_of(quant);
+        inputs_.quants.push_back(quant);
+      }
+    }
+    inputs_.usual_quant = usual_quant(std::span(inputs_.quants).first(dimensions_.quants.size()));
+  }
+
+  void make_offers(const SpeedModel& speeds) {
+    std::set<std::string> published(order_.scope.quants.begin(), order_.scope.quants.end());
+    for (const GridModel& model : dimensions_.models) {
+      for (const Build& build : model.builds) {
+        published.insert(build.quant.value_or(""));
+      }
+    }
+    std::vector<bool> wanted;
+    wanted.reserve(inputs_.quants.size());
+    for (const Quant& quant : inputs_.quants) {
+      wanted.push_back(quant.in_grid || published.contains(quant.slug));
+    }
+    inputs_.devices.resize(dimensions_.hardware.size());
+    tbb::parallel_for_each(dimensions_.hardware, [&](const GridHardware& hardware) {
+      Setup setup = setup_of(hardware);
+      setup.split_mode = inputs_.launch.split_mode;
+      inputs_.devices[hardware.id].emplace(speeds, std::move(setup), inputs_.quants, wanted);
+    });
+    std::map<std::pair<int, UsableMemory>, std::int64_t> first_budgets;
+    for (const std::optional<DeviceOffers>& device : inputs_.devices) {
+      for (int quant = 0; quant < std::ssize(dimensions_.quants); ++quant) {
+        const std::int64_t id = std::ssize(dimensions_.budgets);
+        dimensions_.budgets.emplace_back(budget_row(*device->of(quant))).id = id;
+        inputs_.memory_twins.push_back(
+            first_budgets.try_emplace({quant, device->of(quant)->memory}, id).first->second);
+      }
+    }
+  }
+
+  Extent extent_;
+  PlanOrder order_;
+  GridInputs inputs_;
   AdviceContext advice_;
-  std::optional<PublishedBuilds> published_;
 };
 
 }  // namespace
 
 std::unique_ptr<GridEstimator> calibrated_grid(const Catalog& catalog, const Launch& launch,
-                                               const CellTest& is_unwanted,
-                                               bool with_published_builds) {
-  return std::make_unique<CalibratedGrid>(catalog, launch, is_unwanted, with_published_builds);
+                                               Extent extent, PlanOrder order) {
+  return std::make_unique<CalibratedGrid>(catalog, launch, extent, std::move(order));
 }
 
 }  // namespace fitgrid

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <functional>
-
 #include "compute/sweep/grid_estimator.hpp"
-#include "schema/records/launch.hpp"
+#include "compute/sweep/model_plans.hpp"
 
 namespace fitgrid {
 
-using CellTest = std::function<bool(const GridCell&)>;
+// How much of a block is wanted: a night's; a page's, which needs no ladder; or only a model's
+// place in a ranking.
+enum class Extent : std::uint8_t { night, page, ranking };
 
-// A result that `is_unwanted` counts as too heavy, so that it is never picked.
 std::unique_ptr<GridEstimator> calibrated_grid(const Catalog& catalog, const Launch& launch = {},
-                                               const CellTest& is_unwanted = {},
-                                               bool with_published_builds = false);
+                                               Extent extent = Extent::night, PlanOrder order = {});
 
 }  // namespace fitgrid

@@ -65,9 +65,8 @@ std::unique_ptr<GridEstimator> grid_estimator(const Catalog& catalog, Estimator 
   // Hashing the catalog takes about as long as preparing the grid.
   tbb::parallel_invoke([&] { inputs_sha256 = fingerprint(catalog); },
                        [&] {
-                         grid = estimator == Estimator::reference
-                                    ? reference_grid(catalog)
-                                    : calibrated_grid(catalog, {}, {}, true);
+                         grid = estimator == Estimator::reference ? reference_grid(catalog)
+                                                                  : calibrated_grid(catalog);
                        });
   grid->dimensions_.run.inputs_sha256 = inputs_sha256;
   return grid;
@@ -127,6 +126,7 @@ std::vector<int> devices_by_price(const Dimensions& dimensions) {
 
 void start_block(const GridShape& shape, std::int64_t model_id, ModelBlock& block) {
   block.model_id = model_id;
+  for_each_record_table([&](const char* /*table*/, auto rows) { (block.*rows).clear(); });
   block.needs.resize(shape.workloads * shape.quants);
   block.cells.resize(shape.cells_per_model());
   block.picks.resize(shape.picks_per_model());

@@ -14,11 +14,11 @@ class GridEstimator {
 
   [[nodiscard]] const Dimensions& dimensions() const { return dimensions_; }
 
-  // Fills the block's needs and cells. Blocks are reused, and threads call this at the same time.
-  virtual void estimate_cells(std::int64_t model_id, ModelBlock& block) const = 0;
+  // Blocks are reused, and threads call these at the same time.
+  virtual void estimate_block(std::int64_t model_id, ModelBlock& block) const = 0;
 
-  // Fills the picks and steps from the cells.
-  virtual void advise(ModelBlock& block) const = 0;
+  // Only the needs, the cells and the recommended quants.
+  virtual void estimate_cells(std::int64_t model_id, ModelBlock& block) const = 0;
 
  protected:
   explicit GridEstimator(Dimensions dimensions) : dimensions_(std::move(dimensions)) {}

@@ -29,7 +29,10 @@ const char* memory_contradiction(const ResultRow& row) {
   if (weights_mgib(row).value + row.need.kv_cache_mgib + cell.runtime_mgib != cell.required_mgib) {
     return "its parts do not add up to the memory required";
   }
-  if (fit != Fit::unsupported && is_on_device(fit) != (spare_mgib(row).value >= 0)) {
+  // A plan also leaves a display its room.
+  const bool has_room = spare_mgib(row).value >= 0;
+  if (fit != Fit::unsupported && is_on_device(fit) != has_room &&
+      !(row.plan != nullptr && has_room)) {
     return "its fit disagrees with its headroom";
   }
   if (runs(fit) && (cell.host_ram_mgib < -spare_mgib(row).value ||
@@ -51,10 +54,8 @@ const char* command_contradiction(const ResultRow& row) {
   if (runs(row.outcome.fit) == (row.outcome.command_variant == CommandVariant::none)) {
     return "it runs without a form of command, or has one without running";
   }
-  const auto serves_any_placement = [](const RunRecipe& recipe) { return recipe.variants.empty(); };
-  if (runs(row.outcome.fit) &&
-      (row.need.supply != Supply::withheld || row.quant.id == row.pick.quant_id) &&
-      std::ranges::none_of(row.block.advice.recipes[row.quant.id], serves_any_placement)) {
+  if (runs(row.outcome.fit) && row.need.supply != Supply::withheld &&
+      rows_at(row.block.machine_words, row.cell.machine_words_id, most_tools).empty()) {
     return "it may be advised, but no command runs it";
   }
   return nullptr;
@@ -72,17 +73,21 @@ const char* calibrated_contradiction(const ResultRow& row) {
   return problem != nullptr ? problem : command_contradiction(row);
 }
 
-const char* pick_contradiction(const ResultRow& picked) {
+const char* pick_contradiction(const ResultRow& planned) {
+  const ResultRow picked = in_quant(planned, planned.pick.quant_id);
   for (const GridQuant& quant : picked.dimensions.quants) {
     const ResultRow other = in_quant(picked, quant.id);
     if (other.need.supply == Supply::withheld) {
       continue;
     }
-    if (picked.need.supply == Supply::withheld) {
+    if (picked.need.supply == Supply::withheld || planned.need.supply == Supply::withheld) {
       return "it is recommended, though there is no reason to want it";
     }
     if (other.cell.has_speed && !picked.cell.has_speed) {
       return "it is recommended and does not run, though another quant does";
+    }
+    if (other.cell.has_speed && !other.cell.is_snug && !planned.cell.has_speed) {
+      return "it has no plan, though a quant runs";
     }
   }
   return nullptr;
@@ -98,7 +103,7 @@ const char* advice_contradiction(const ResultRow& picked) {
         step.decode_centi_tok_s <= picked.cell.decode_centi_tok_s) {
       return "a trade gains nothing";
     }
-    if (!runs(step.fit) || in_quant(picked, step.quant_id).need.supply == Supply::withheld) {
+    if (!runs(step.fit) || picked.block.needs[step.need_id].supply == Supply::withheld) {
       return "a step leads to what does not run, or to a quant that is never advised";
     }
   }
@@ -124,21 +129,21 @@ std::optional<std::string> find_contradiction(const Dimensions& dimensions,
                                               const ModelBlock& block) {
   const GridShape& shape = dimensions.shape();
   const bool is_calibrated = dimensions.run.estimator == Estimator::calibrated;
-  for (std::int64_t device = 0; device < shape.hardware; ++device) {
-    for (std::int64_t workload = 0; workload < shape.workloads; ++workload) {
-      for (std::int64_t quant = 0; quant < shape.quants; ++quant) {
-        const ResultRow row = result_row(dimensions, block, device, workload, quant);
-        const char* problem = shared_contradiction(row);
-        if (problem == nullptr && is_calibrated) {
-          problem = calibrated_contradiction(row);
-        }
-        if (problem == nullptr && is_calibrated && quant == row.pick.quant_id) {
-          problem = advice_contradiction(row);
-        }
-        if (problem != nullptr) {
-          return fmt::format("{} in {} on {} for {}: {}", row.model.slug, row.quant.slug,
-                             row.hardware.slug, row.workload.slug, problem);
-        }
+  for (std::int64_t pick = 0; pick < shape.picks_per_model(); ++pick) {
+    const ResultRow planned =
+        result_row(dimensions, block, pick / shape.workloads, pick % shape.workloads);
+    for (std::int64_t quant = 0; quant <= shape.quants; ++quant) {
+      const ResultRow row = quant < shape.quants ? in_quant(planned, quant) : planned;
+      const char* problem = shared_contradiction(row);
+      if (problem == nullptr && is_calibrated) {
+        problem = calibrated_contradiction(row);
+      }
+      if (problem == nullptr && is_calibrated && row.plan != nullptr) {
+        problem = advice_contradiction(row);
+      }
+      if (problem != nullptr) {
+        return fmt::format("{} in {} on {} for {}: {}", row.model.slug, row.quant.slug,
+                           row.hardware.slug, row.workload.slug, problem);
       }
     }
   }

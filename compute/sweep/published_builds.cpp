@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <oneapi/tbb/parallel_for_each.h>
-
 namespace fitgrid {
 namespace {
 
@@ -37,77 +35,55 @@ void list_quants_builds(const Dimensions& dimensions, const std::vector<const Bu
 
 }  // namespace
 
-PublishedBuilds::PublishedBuilds(const Catalog& catalog, const SpeedModel& speeds,
-                                 const Launch& launch) {
-  for (const Model& model : catalog.models) {
-    for (const Build& build : model.builds) {
-      if (build.quant && !offers_.contains(*build.quant)) {
-        if (const Quant* quant = find_slug(catalog.quants, *build.quant)) {
-          offers_[quant->slug].quant = *quant;
-        }
-      }
-    }
-  }
-  tbb::parallel_for_each(offers_, [&](auto& entry) {
-    auto& [quant, by_device] = entry.second;
-    by_device.reserve(catalog.hardware.size());
-    for (const Hardware& hardware : catalog.hardware) {
-      Setup setup = with_runtime(setup_of(hardware), quant.runtime);
-      setup.split_mode = launch.split_mode;
-      by_device.push_back(offer_of(speeds, setup, quant));
-    }
-  });
-}
-
-void PublishedBuilds::estimate(const AdviceContext& context, ModelBlock& block) const {
-  const Dimensions& dimensions = context.dimensions;
-  const Model& model = dimensions.models[block.model_id];
+PublishedBuilds::PublishedBuilds(const GridInputs& inputs, ModelBlock& block) : block_(block) {
+  const Dimensions& dimensions = inputs.dimensions;
+  const GridModel& model = dimensions.models[block.model_id];
   const GridWorkload& workload = default_workload(dimensions);
-  const double quality = block.needs[dimensions.shape().need_index(workload.id, 0)].quality;
+  const auto quant_of = [&](const Build* build) { return find_slug(inputs.quants, *build->quant); };
   std::vector<const Build*> builds = builds_by_label(model);
-  std::erase_if(builds, [&](const Build* build) { return !offers_.contains(*build->quant); });
+  std::erase_if(builds, [&](const Build* build) { return quant_of(build) == nullptr; });
   builds.resize(std::min<std::size_t>(builds.size(), most_labels));
   std::ranges::stable_sort(builds, {}, [&](const Build* build) {
-    const Quant& quant = offers_.at(*build->quant).quant;
+    const Quant& quant = *quant_of(build);
     const double usual_bytes =
-        static_cast<double>(dimensions.models[block.model_id].text_parameters) *
-        quant.bits_per_weight / 8;
+        static_cast<double>(model.text_parameters) * quant.bits_per_weight / 8;
     return std::pair(quant.runtime,
                      build->weights_bytes.value_or(static_cast<std::int64_t>(usual_bytes)));
   });
-
-  const std::size_t devices = dimensions.hardware.size();
-  block.build_results.resize(devices * builds.size());
-  std::vector<std::pair<float, BuildResult*>> best(devices);
-  for (std::size_t slot = 0; slot < builds.size(); ++slot) {
-    const auto& [quant, by_device] = offers_.at(*builds[slot]->quant);
-    block.advice.builds.emplace_back(listed_form(*builds[slot], quant)).slot =
-        static_cast<int>(slot);
-    const QuantizedModel build =
-        quantized_model(model, with_companions(model, quant, builds[slot], context.launch),
-                        quant.runtime, context.launch);
-    const Demand demand = demand_of(build, workload, quality, context.launch);
-    for (std::size_t device = 0; device < devices; ++device) {
-      const std::optional<Offer> fitted = fitted_offer(by_device[device], model);
-      const GridCell cell = estimate_fit_and_speed(demand, fitted ? *fitted : by_device[device]);
-      BuildResult& result = block.build_results[device * builds.size() + slot] = {
-          .id = static_cast<std::int64_t>(device * most_labels + slot),
-          .fit = cell.outcome.fit,
-          .score = cell.score,
-          .has_speed = cell.has_speed,
-          .required_mgib = cell.required_mgib,
-          .decode_centi_tok_s = cell.decode_centi_tok_s};
-      if (cell.merit > best[device].first * least_gain_of_larger_build) {
-        best[device] = {cell.merit, &result};
-      }
-    }
-  }
-  for (const auto& [merit, result] : best) {
-    if (result != nullptr) {
-      result->is_best = true;
-    }
+  for (const Build* build : builds) {
+    const Quant& quant = *quant_of(build);
+    block.advice.builds.emplace_back(listed_form(*build, quant)).slot =
+        static_cast<int>(labels_.size());
+    builds_.push_back(quantized_model(model, with_companions(model, quant, build, inputs.launch),
+                                      quant.runtime, inputs.launch));
+    labels_.push_back(
+        {static_cast<int>(&quant - inputs.quants.data()),
+         demand_of(builds_.back(), workload, quality_for(model, workload.skill), inputs.launch)});
   }
   list_quants_builds(dimensions, builds, block);
+}
+
+void PublishedBuilds::estimate(std::int64_t device, FittedOffers& offers) {
+  std::vector<BuildResult>& results = block_.build_results;
+  std::optional<std::size_t> best;
+  float best_merit = 0;
+  std::int64_t id = device * most_labels;
+  for (const Label& label : labels_) {
+    const GridCell cell = estimate_fit_and_speed(label.demand, *offers.of(label.quant_id));
+    if (cell.merit > best_merit * least_gain_of_larger_build) {
+      best = results.size();
+      best_merit = cell.merit;
+    }
+    results.push_back({.id = id++,
+                       .fit = cell.outcome.fit,
+                       .score = cell.score,
+                       .has_speed = cell.has_speed,
+                       .required_mgib = cell.required_mgib,
+                       .decode_centi_tok_s = cell.decode_centi_tok_s});
+  }
+  if (best) {
+    results[*best].is_best = true;
+  }
 }
 
 }  // namespace fitgrid

@@ -2,29 +2,29 @@
 
 // A verdict for each label that a model is published in, on each device.
 
-#include <map>
-#include <string>
-#include <vector>
+#include <deque>
 
-#include "compute/advice/advice.hpp"
+#include "compute/sweep/model_stages.hpp"
 
 namespace fitgrid {
 
 class PublishedBuilds {
  public:
-  // Prepares every device for each quant that some build has.
-  PublishedBuilds(const Catalog& catalog, const SpeedModel& speeds, const Launch& launch);
+  // Fills the labels of the block's advice. It needs the block's needs.
+  PublishedBuilds(const GridInputs& inputs, ModelBlock& block);
 
-  // Fills the block's `build_results`, and the labels of its advice. It needs the block's needs.
-  void estimate(const AdviceContext& context, ModelBlock& block) const;
+  // Adds the device's `build_results`.
+  void estimate(std::int64_t device, FittedOffers& offers);
 
  private:
-  struct Offers {
-    Quant quant;
-    std::vector<Offer> by_device;
+  struct Label {
+    int quant_id;
+    Demand demand;
   };
 
-  std::map<std::string, Offers> offers_;  // by quant
+  ModelBlock& block_;
+  std::deque<QuantizedModel> builds_;
+  std::vector<Label> labels_;
 };
 
 }  // namespace fitgrid

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <span>
 
+#include "compute/advice/page_decisions.hpp"
 #include "compute/advice/upgrades.hpp"
+#include "compute/commands/device_words.hpp"
+#include "compute/commands/recipes.hpp"
 #include "compute/estimators/reference/reference.hpp"
 #include "compute/scoring/grade.hpp"
 #include "compute/speed/runs.hpp"
@@ -54,7 +57,10 @@ class ReferenceGrid final : public GridEstimator {
           block.cells[shape.cell_index(device, workload.id, quant.id)] =
               reference_cell(input, figures);
           if (device == 0) {
-            block.needs[shape.need_index(workload.id, quant.id)] = page_need(input, figures);
+            const std::int64_t id = shape.need_index(workload.id, quant.id);
+            Need& need = block.needs[id] = page_need(input, figures);
+            need.id = id;
+            need.quant_id = need.budget_quant_id = static_cast<int>(quant.id);
           }
         }
       }
@@ -62,7 +68,9 @@ class ReferenceGrid final : public GridEstimator {
     link_smaller_quants(dimensions_, block);
   }
 
-  void advise(ModelBlock& block) const override {
+  void estimate_block(std::int64_t model_id, ModelBlock& block) const override {
+    estimate_cells(model_id, block);
+    add_commands(block);
     const GridShape& shape = dimensions_.shape();
     const int usual_quant = default_quant(dimensions_.models[block.model_id]);
     for (std::int64_t device = 0; device < shape.hardware; ++device) {
@@ -72,11 +80,38 @@ class ReferenceGrid final : public GridEstimator {
         Pick& pick = block.picks[pick_index] = page_pick(cells, usual_quant, devices_[device]);
         add_upgrades(block, workload, cells[usual_quant], pick);
         add_steps(cells[pick.summary_quant_id].outcome.limits, devices_[device], pick_index, block);
+        Plan& plan = block.plans.emplace_back(Plan{cells[usual_quant]});
+        plan.id = shape.task_index(device, workload) * ram_levels;
+        plan.need_id = static_cast<int>(shape.need_index(workload, usual_quant));
+      }
+    }
+    for (const GridWorkload& workload : dimensions_.workloads) {
+      const auto id = static_cast<int>(workload.id);
+      block.tasks.push_back({id, id, id, block.needs[shape.need_index(id, 0)].context_tokens});
+    }
+    link_plans(shape, block);
+    decide_pages(dimensions_, block);
+  }
+
+ private:
+  void add_commands(ModelBlock& block) const {
+    const GridShape& shape = dimensions_.shape();
+    block.recipes.emplace_back(reference_recipe(dimensions_.models[block.model_id])).id =
+        most_tools;
+    block.machine_words.push_back({.id = most_tools});
+    for (Need& need : block.needs) {
+      need.recipes_id = 1;
+    }
+    const std::int64_t per_device = shape.workloads * shape.quants;
+    for (const GridHardware& device : dimensions_.hardware) {
+      const Setup setup = setup_of(device);
+      for (GridCell& cell : std::span(block.cells).subspan(device.id * per_device, per_device)) {
+        cell.outcome.command_variant = command_variant(setup, cell);
+        cell.machine_words_id = runs(cell.outcome.fit) ? 1 : 0;
       }
     }
   }
 
- private:
   void add_budgets(const ReferenceDevice& device) {
     for (std::size_t quant = 0; quant < dimensions_.quants.size(); ++quant) {
       dimensions_.budgets.push_back({.id = std::ssize(dimensions_.budgets),

@@ -10,7 +10,6 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include "compute/advice/page_decisions.hpp"
 #include "compute/sweep/invariants.hpp"
 #include "schema/results/results_writer.hpp"
 #include "schema/support/stop_signal.hpp"
@@ -83,9 +82,7 @@ SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
     throw_if_stopped();
     ModelBlock block;
     spare_blocks.try_pop(block);
-    estimator.estimate_cells(parcel->model_id, block);
-    estimator.advise(block);
-    decide_pages(dimensions, block);
+    estimator.estimate_block(parcel->model_id, block);
     parcel->report = report_on(dimensions, block);
     if (writer != nullptr) {
       pack_block(shape, block, parcel->packed);

@@ -16,7 +16,7 @@ std::string weights_words(const WorkedCase& worked, std::string_view tool, const
   for (const RunRecipe& recipe :
        run_recipes(worked.model, worked.quantized.quant, need_row(worked.demand))) {
     if (recipe.tool == tool) {
-      return recipe.name;
+      return recipe.weights.substr(1);
     }
   }
   return otherwise;

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include "compute/advice/advice.hpp"
+#include "compute/commands/command_book.hpp"
 #include "compute/estimators/reference/reference.hpp"
+#include "compute/planner/planner.hpp"
 #include "compute/speed/runs.hpp"
 #include "compute/sweep/grid_estimator.hpp"
 #include "schema/support/units.hpp"
@@ -31,8 +33,22 @@ Model with_stated_weights(const Case& input) {
 }
 
 Offer offer_of_case(const Case& input, const SpeedModel& speeds) {
-  const Offer offer = offer_of(speeds, with_runtime(input.setup, runtime_of(input)), *input.quant);
+  Offer offer = offer_of(speeds, with_runtime(input.setup, runtime_of(input)), *input.quant);
+  if (input.planned) {
+    offer.memory = memory_for_plans(offer, {});
+  }
   return fitted_offer(offer, *input.model).value_or(offer);
+}
+
+BuildChoice build_of_case(const Case& input, const Model& model) {
+  if (!input.planned || input.run.weights_gib) {
+    return choose_build(model, *input.quant, input.setup);
+  }
+  const std::optional<int>& id = input.planned->build_id;
+  BuildChoice choice =
+      with_companions(model, *input.quant, id ? &model.builds[*id] : nullptr, input.setup);
+  choice.weights_bytes = input.planned->weights_bytes;
+  return choice;
 }
 
 double in_units(std::int64_t count, double per_unit) {
@@ -89,16 +105,48 @@ ServingMeasurement serving_run(const Case& input) {
 }
 
 // A load's requests are as long as it says, or else each has a whole context.
+std::optional<std::int64_t> tokens_of_each_request(const Case& input) {
+  if (!input.states_a_load() ||
+      !(input.input_tokens || input.output_tokens || input.run.prompt_tokens)) {
+    return std::nullopt;
+  }
+  constexpr Request usual;
+  return std::int64_t{
+             input.input_tokens.value_or(input.run.prompt_tokens.value_or(usual.prompt_tokens))} +
+         input.output_tokens.value_or(usual.output_tokens);
+}
+
 Demand demand_of_case(const Case& input, const QuantizedModel& quantized, double quality) {
   Demand alone = demand_of(quantized, *input.workload, quality, input.setup);
   if (!input.states_a_load()) {
     return alone;
   }
-  const ServingMeasurement load = serving_run(input);
-  const bool states_length = input.input_tokens || input.output_tokens || input.run.prompt_tokens;
-  const std::int64_t tokens_each =
-      states_length ? std::int64_t{load.input_tokens} + load.output_tokens : alone.context_tokens;
-  return under_load(std::move(alone), load.concurrency, tokens_each);
+  const std::int64_t tokens_each = tokens_of_each_request(input).value_or(alone.context_tokens);
+  return under_load(std::move(alone), input.concurrency.value_or(1), tokens_each);
+}
+
+void add_setup(const Case& input, const WorkedCase& worked, CaseAnswer& answer) {
+  Need& need = answer.need.emplace(need_row(worked.demand));
+  answer.label = need.label;
+  answer.repo = need.repo;
+  if (input.setup.card_count() > 1) {
+    answer.split_mode = need.split_mode;
+  }
+  // Ollama and the others have commands only among those of the quant's own runtime.
+  if (worked.offer.runtime != input.quant->runtime) {
+    return;
+  }
+  ModelBlock block;
+  CommandBook commands(worked.model, block);
+  commands.add_recipes(*input.quant, need);
+  GridCell cell = worked.cell;
+  const std::int64_t tokens = tokens_of_each_request(input).value_or(worked.demand.context_tokens);
+  commands.add_machine_words(
+      {input.setup, worked.offer, worked.offer.memory, worked.demand, need,
+       input.concurrency.value_or(1),
+       static_cast<int>(std::min<std::int64_t>(tokens, longest_context_tokens))},
+      cell);
+  answer.command = first_command(block, need, cell.machine_words_id);
 }
 
 CaseAnswer reference_answer(const Case& input) {
@@ -134,7 +182,8 @@ void take_named_model(Case& input, NamedModel named, const Catalog& catalog) {
 
 WorkedCase::WorkedCase(const Case& input, const SpeedModel& speeds, double quality)
     : model(with_stated_weights(input)),
-      quantized(quantized_model(model, *input.quant, runtime_of(input), input.setup)),
+      quantized(
+          quantized_model(model, build_of_case(input, model), runtime_of(input), input.setup)),
       demand(demand_of_case(input, quantized, quality)),
       offer(offer_of_case(input, speeds)),
       cell(estimate_cell(demand, offer, room)) {}
@@ -148,7 +197,7 @@ CaseAnswer CaseEstimator::answer(Case input, Estimator estimator) const {
     if (is_reference) {
       throw Error(ExitCode::bad_input, "quant: missing, and the reference estimator picks none");
     }
-    input.quant = &recommended_quant(input);
+    input = planned(std::move(input));
   }
   CaseAnswer answer = is_reference ? reference_answer(input) : calibrated_answer(input);
   answer.quant = input.quant->slug;
@@ -159,27 +208,73 @@ WorkedCase CaseEstimator::work_out(const Case& input) const {
   return {input, speeds_, quality_of(*input.model).of(input.workload->skill)};
 }
 
-const Quant& CaseEstimator::recommended_quant(Case input) const {
-  for (Quant& quant : input.named_quants) {
-    quant.in_grid = true;
+ChoiceScope scope_of(const std::vector<Quant>& named_quants,
+                     const std::vector<Build>& named_builds) {
+  return {.quants = slugs_of(named_quants),
+          .only_named_builds = std::ranges::any_of(
+              named_builds, [](const Build& build) { return build.quant.has_value(); })};
+}
+
+Case CaseEstimator::planned(Case input) const {
+  const Model model = with_named_builds(*input.model, input.named_builds);
+  Launch& launch = input.setup;
+  // A benchmark's run had the levers that it states, and no others.
+  if (input.states_a_run() && !input.states_a_load()) {
+    launch.states_cache = launch.states_drafting = true;
+    launch.micro_batch_tokens = launch.micro_batch_tokens.value_or(
+        traits_of(input.runtime.value_or(Runtime::llama_cpp)).micro_batch_tokens);
   }
-  const Dimensions grid =
-      grid_dimensions({.quants = input.named_quants.empty() ? catalog_.quants : input.named_quants},
-                      Estimator::calibrated);
-  if (grid.quants.empty()) {
+  ChoiceScope scope = scope_of(input.named_quants, input.named_builds);
+  scope.runtime = input.runtime;
+  Choices choices(model, catalog_.quants, launch, scope);
+  std::vector<bool> wanted(catalog_.quants.size());
+  for (const ChoiceGroup& group : choices.groups()) {
+    wanted[group.quant_id] = true;
+  }
+  const DeviceOffers device(speeds_, input.setup, catalog_.quants, wanted, input.runtime);
+  FittedOffers offers(model);
+  offers.move_to(device);
+  Planner planner(choices, offers);
+  planner.start_device();
+  Task task{*input.workload, quality_of(model).of(input.workload->skill), launch.context_tokens};
+  const std::optional<FoundPlan> found = plan_with_ram(
+      planner, task,
+      {.users = input.concurrency.value_or(1), .tokens_each = tokens_of_each_request(input)},
+      input.setup.host.ram_gib);
+  if (!found) {
+    input.quant = &nearest_miss(input);
+    return input;
+  }
+  const BuildChoice& build = choices.build_of(found->choice);
+  input.quant = &build.quant;
+  input.planned = {.weights_bytes = build.weights_bytes};
+  if (build.weights != nullptr) {
+    input.planned->build_id = static_cast<int>(build.weights - model.builds.data());
+  }
+  launch = choices[found->choice].launch;
+  return input;
+}
+
+const Quant& CaseEstimator::nearest_miss(Case input) const {
+  const std::vector<Quant> quants = input.named_quants.empty()
+                                        ? swept_quants(catalog_.quants, Estimator::calibrated)
+                                        : input.named_quants;
+  if (quants.empty()) {
     throw Error(ExitCode::usage, "no quant is in the grid, so name one with --quant");
   }
   std::vector<GridCell> cells;
-  std::vector<Need> needs;
-  for (const GridQuant& quant : grid.quants) {
+  std::vector<double> eases;
+  for (const Quant& quant : quants) {
     input.quant = &quant;
     const WorkedCase worked = work_out(input);
     cells.push_back(worked.cell);
-    needs.push_back(need_row(worked.demand));
+    eases.push_back(
+        worked.quantized.supply == Supply::withheld
+            ? 0
+            : ease_of(complications_of(worked.demand, input.setup, worked.offer, worked.cell)));
   }
-  const int best = best_candidate(cells, device_preferences(grid, input.setup.card()),
-                                  model_preferences(grid, needs), usual_quant(grid));
-  return *find_slug(catalog_.quants, grid.quants[best].slug);
+  return *find_slug(catalog_.quants,
+                    quants[recommended_quant(cells, eases, usual_quant(quants))].slug);
 }
 
 CaseAnswer CaseEstimator::calibrated_answer(const Case& input) const {
@@ -188,10 +283,7 @@ CaseAnswer CaseEstimator::calibrated_answer(const Case& input) const {
   CaseAnswer answer = answer_from(worked.cell);
   answer.parameters = parameter_counts(worked.model.architecture).total;
   answer.weights_bytes = worked.quantized.weights.total_bytes;
-  if (const Build* build = worked.quantized.build) {
-    answer.label = build->label.value_or(input.quant->slug);
-    answer.repo = build->repo;
-  }
+  add_setup(input, worked, answer);
   answer.kv_bytes = context.kv_bytes;
   answer.recurrent_bytes = context.recurrent_bytes;
   answer.compute_bytes = context.compute_bytes;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compute/estimators/calibrated/calibrated.hpp"
+#include "compute/planner/choices.hpp"
 #include "compute/scoring/quality.hpp"
 #include "schema/architecture/limits.hpp"
 #include "schema/records/named_model.hpp"
@@ -39,6 +40,13 @@ struct Case {
   std::vector<Quant> named_quants;  // with no quant, the only ones to choose from; none: the grid's
   std::vector<Build> named_builds;
 
+  // What the planner chose, for a case that named no quant. Its levers are in `setup`.
+  struct Planned {
+    std::optional<int> build_id;  // its place among the model's builds, the named ones included
+    std::optional<std::int64_t> weights_bytes;
+  };
+  std::optional<Planned> planned;
+
   [[nodiscard]] bool states_a_load() const { return concurrency || input_tokens || output_tokens; }
   [[nodiscard]] bool states_a_run() const {
     return states_a_load() || setup.backend || run.depth_tokens || run.prompt_tokens ||
@@ -48,6 +56,10 @@ struct Case {
 
 // Sets the case's model, and as much of its build as the name fixes.
 void take_named_model(Case& input, NamedModel named, const Catalog& catalog);
+
+// What a case's name leaves a plan to choose from.
+ChoiceScope scope_of(const std::vector<Quant>& named_quants,
+                     const std::vector<Build>& named_builds);
 
 struct CaseAnswer {
   std::string quant;
@@ -71,6 +83,9 @@ struct CaseAnswer {
   std::optional<double> tpot_ms;
   std::optional<double> full_decode_tok_s;  // with the window full
   std::optional<double> full_prompt_s;
+  std::optional<Need> need;  // none under the reference estimator
+  std::optional<SplitMode> split_mode;
+  std::optional<std::string> command;
 };
 
 // Calls visit(name, value) in the order of the columns that `estimate` adds.
@@ -91,6 +106,23 @@ void for_each_answer_field(const CaseAnswer& answer, auto visit) {
   visit("prefill_tok_s", answer.prefill_tok_s);
   visit("ttft_ms", answer.ttft_ms);
   visit("tpot_ms", answer.tpot_ms);
+}
+
+// The same for the columns that say how a case is set up.
+void for_each_setup_field(const CaseAnswer& answer, auto visit) {
+  const auto of_need = [&](auto member) {
+    return answer.need ? std::optional(member(*answer.need)) : std::nullopt;
+  };
+  visit("quant", answer.quant);
+  visit("label", answer.label);
+  visit("repo", answer.repo);
+  visit("kv_type", of_need([](const Need& need) { return name_of(need.kv_type); }));
+  visit("speculative", of_need([](const Need& need) { return name_of(need.speculative); }));
+  visit("vision", of_need([](const Need& need) { return static_cast<int>(need.has_vision); }));
+  visit("micro_batch_tokens", answer.need ? answer.need->micro_batch_tokens : std::nullopt);
+  visit("split_mode",
+        answer.split_mode ? std::optional(name_of(*answer.split_mode)) : std::nullopt);
+  visit("command", answer.command);
 }
 
 // A case and every stage of its calibrated estimate. Each member refers to those before it.
@@ -115,16 +147,17 @@ class CaseEstimator {
  public:
   explicit CaseEstimator(const Catalog& catalog);
 
-  // In the recommended quant if the case has none. Throws a bad-input Error for a quant or a
+  // In its plan if the case has no quant. Throws a bad-input Error for a quant or a
   // runtime that the reference pages do not have.
   [[nodiscard]] CaseAnswer answer(Case input, Estimator estimator) const;
 
   [[nodiscard]] WorkedCase work_out(const Case& input) const;
 
-  // What the sweep would pick for this case, whose own quant is ignored.
-  [[nodiscard]] const Quant& recommended_quant(Case input) const;
+  // The case as the planner would set it up. Its own quant is ignored.
+  [[nodiscard]] Case planned(Case input) const;
 
  private:
+  [[nodiscard]] const Quant& nearest_miss(Case input) const;
   [[nodiscard]] CaseAnswer calibrated_answer(const Case& input) const;
 
   const Catalog& catalog_;

@@ -146,6 +146,10 @@ ExplainedSection fit_terms(const Case& input, const WorkedCase& worked) {
       {"fit", word(cell.outcome.fit),
        unsupported ? word(*unsupported)
                    : "runs_well up to 90% of available, tight_fit up to 100%"}};
+  if (memory.kept_free_mgib > 0) {
+    terms.push_back(
+        {"kept free", gib_text(memory.kept_free_mgib), "a plan leaves it to a display"});
+  }
   if (!is_on_device(cell.outcome.fit)) {
     terms.push_back({"usable host RAM",
                      gib_text(memory.can_offload() ? memory.host_mgib.value_or(0) : 0),
@@ -278,6 +282,20 @@ ExplainedSection score_terms(const WorkedCase& worked) {
            {"= score", fmt::to_string(cell.score), "grade " + word(cell.outcome.grade)}}};
 }
 
+// Why the planner would think twice about this set-up.
+ExplainedSection ease_terms(const Case& input, const WorkedCase& worked) {
+  const Complications complications =
+      complications_of(worked.demand, input.setup, worked.offer, worked.cell);
+  Terms terms;
+  complications.for_each_name([&](std::string_view name) {
+    const EaseLine& line = ease_line(stored_enum<Complication>(name));
+    terms.push_back({fmt::format("x {}", name), fmt::format("{:.3f}", line.ease), line.reason});
+  });
+  terms.push_back({"= ease", fmt::format("{:.3f}", ease_of(complications)),
+                   "a plan has the highest score x ease"});
+  return {"Ease", std::move(terms)};
+}
+
 }  // namespace
 
 std::vector<ExplainedSection> explain_case(const CaseEstimator& estimator, const Case& input) {
@@ -290,6 +308,7 @@ std::vector<ExplainedSection> explain_case(const CaseEstimator& estimator, const
       sections.push_back(full_window_terms(worked));
     }
     sections.push_back(score_terms(worked));
+    sections.push_back(ease_terms(input, worked));
     if (const std::optional<BenchCommand> check = bench_command(input, worked)) {
       sections.push_back(
           {"To check it on your machine", {{"run", "", check->line}, {"then", "", check->next}}});

@@ -1,32 +1,36 @@
 #pragma once
 
+// What-ifs that need a row or a column of the grid. The sweep's own code makes them, in memory.
+
 #include <vector>
 
+#include "compute/sweep/calibrated_grid.hpp"
 #include "schema/grid/result_row.hpp"
-#include "schema/records/catalog.hpp"
-#include "schema/records/launch.hpp"
 
 namespace fitgrid {
 
-// What a result must offer, besides running at all.
-struct Wishes {
-  double min_decode_tok_s = 0;
-  bool on_device = false;
-};
-
-// Every model on one device for one workload, by the sweep's own code.
+// Every model on one device for one workload.
 struct Shortlist {
   Dimensions dimensions;
-  std::vector<ModelBlock> blocks;  // of the models that meet the wishes, the best first
+  std::vector<ModelBlock> blocks;  // of the models that have a plan, the best first
 
   [[nodiscard]] ResultRow row(const ModelBlock& block) const {
     return result_row(dimensions, block, 0, 0);
   }
 };
 
-// Each model is in its best quant among those that meet the wishes. If the launch states a context,
-// a model must hold all of it.
+// If the launch states a context, a model must hold all of it, and if images, it must read them.
 Shortlist shortlist(Catalog catalog, const Hardware& device, const Workload& workload,
-                    const Launch& launch, const Wishes& wishes);
+                    const Launch& launch, const PlanLimits& limits = {});
+
+// One model on every device.
+struct ModelRow {
+  Dimensions dimensions;
+  ModelBlock block;
+};
+
+// `device` joins the catalog's, in place of any with its slug.
+ModelRow model_row(Catalog catalog, const Model& model, const Hardware& device,
+                   const Launch& launch, const ChoiceScope& scope);
 
 }  // namespace fitgrid

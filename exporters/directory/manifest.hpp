@@ -14,7 +14,7 @@
 namespace fitgrid {
 
 inline constexpr std::string_view manifest_name = "manifest.json";
-inline constexpr int export_format_version = 1;
+inline constexpr int export_format_version = 2;
 
 // Small, because `pages` writes a file for each pair.
 struct ListedFile {

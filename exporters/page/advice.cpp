@@ -1,6 +1,7 @@
 #include "exporters/page/advice.hpp"
 
 #include "exporters/page/costs.hpp"
+#include "exporters/page/plan.hpp"
 
 namespace fitgrid {
 namespace {
@@ -28,32 +29,52 @@ void add_cost(Json& entry, const auto& advice, const ResultRow& row) {
       advice.needs_host ? Json(worded("cost", "with_host", facts)) : facts["cost_text"];
 }
 
-// The columns of the `improvements` view, and two sentences: what to do, and what it gains.
+// What to do, and then the set-up, unless that stays as it was.
+std::string step_text(std::string_view code, const Step& step, const ResultRow& from, Json facts) {
+  constexpr int pages_per_mib = 256;
+  const Need& need = from.block.needs[step.need_id];
+  facts["new_hardware_name"] = from.dimensions.hardware[step.hardware_id].name;
+  facts["ram_size"] = step.host_ram_gib;
+  facts["gpu_memory_gib"] = step.gpu_memory_mib / 1024.0;
+  facts["gpu_memory_pages"] = std::int64_t{step.gpu_memory_mib} * pages_per_mib;
+  const std::string setup = facts["setup"] = setup_text(from.dimensions, need);
+  const std::string variant = step.gpu_memory_mib > 0 ? from.hardware.vendor.value_or("")
+                                                      : std::string(name_of(step.purchase));
+  const std::string change = worded_variant("step", code, variant, facts);
+  if (runs(from.outcome.fit) && setup == setup_text(from.dimensions, from.need)) {
+    return change;
+  }
+  return change + ' ' + worded("plan", "then", facts);
+}
+
+// The columns of the `improvements` view, what to do, what it gains, and the command.
 Json step_entry(std::string_view code, const Step& step, const ResultRow& from) {
   Json facts = {{"host_ram_gib", Decimal<3>{from.cell.host_ram_mgib}.real()},
                 {"speed_digits", json_or_null(from.block.advice.speed_digits)}};
-  Json outcome;
-  if (step.has_result) {
-    const GridHardware& device = from.dimensions.hardware[step.hardware_id];
-    step_columns(step, from.dimensions, adder_to(outcome = Json::object()));
-    outcome.erase("code");
-    outcome.erase("needs_host");
-    outcome.erase("is_trade");
-    facts.update(outcome);
-    facts["cost_usd"] = nullptr;
-    if (step.kind == StepKind::other_device) {
-      add_cost(facts, step, from);
-    }
-    outcome["cost_usd"] = facts["cost_usd"];
-    facts["new_hardware_name"] = device.name;
-    facts["new_fit_text"] = wording("fit", name_of(step.fit));
-    facts["new_runtime"] =
-        wording("runtime", name_of(from.dimensions.quants[step.quant_id].swept_runtime));
-    facts["ram_size"] = step.host_ram_gib;
+  if (!step.has_result) {
+    return {{"code", code},
+            {"text", worded("step", code, facts)},
+            {"gain", nullptr},
+            {"command", nullptr},
+            {"outcome", nullptr}};
   }
+  Json outcome = Json::object();
+  step_columns(step, from, adder_to(outcome));
+  for (const char* name : {"code", "needs_host", "is_trade"}) {
+    outcome.erase(name);
+  }
+  facts.update(outcome);
+  facts["cost_usd"] = nullptr;
+  if (step.kind == StepKind::other_device) {
+    add_cost(facts, step, from);
+  }
+  outcome["cost_usd"] = facts["cost_usd"];
+  facts["new_fit_text"] = wording("fit", name_of(step.fit));
   return {{"code", code},
-          {"text", worded_variant("step", code, name_of(step.purchase), facts)},
-          {"gain", step.has_result ? Json(worded("gain", "step", facts)) : Json()},
+          {"text", step_text(code, step, from, facts)},
+          {"gain", worded("gain", "step", facts)},
+          {"command", json_or_null(first_command(from.block, from.block.needs[step.need_id],
+                                                 step.machine_words_id))},
           {"outcome", std::move(outcome)}};
 }
 
@@ -83,11 +104,11 @@ Json marks_section(const Json& facts) {
 }
 
 Json improvements_section(const ResultRow& row) {
-  const ResultRow from = in_quant(row, row.pick.summary_quant_id);
+  const ResultRow from = row.plan != nullptr ? as_judged(row) : row;
   Json steps = Json::array();
   if (row.outcome.has_better_quant) {
-    const Step back = step_to(from.hardware.id, from.quant.id, from.need.context_tokens, from.cell);
-    steps.push_back(step_entry("recommended_quant", back, from));
+    const Step best = step_to(row.hardware.id, *in_quant(row, std::nullopt).plan);
+    steps.push_back(step_entry("recommended_quant", best, from));
   }
   for (const Step& step : steps_of(row)) {
     if (!step.is_trade && (!step.has_result || step.score > row.cell.score)) {
@@ -100,7 +121,7 @@ Json improvements_section(const ResultRow& row) {
 Json trades_section(const ResultRow& row) {
   Json trades = Json::array();
   for (const Step& step : steps_of(row)) {
-    if (step.is_trade && row.quant.id == row.pick.quant_id) {
+    if (step.is_trade && row.plan != nullptr) {
       trades.push_back(step_entry(name_of(step.kind), step, row));
     }
   }
@@ -111,7 +132,7 @@ Json crowd_section(const ResultRow& row, Json facts) {
   if (row.cell.max_users < 2) {
     return nullptr;
   }
-  const bool is_timed = row.pick.has_crowd && row.quant.id == row.pick.quant_id;
+  const bool is_timed = row.pick.has_crowd && row.plan != nullptr;
   pick_columns(is_timed ? row.pick : Pick{}, adder_to(facts));
   return {{"users", row.cell.max_users},
           {"decode_tok_s", facts.at("crowd_decode_tok_s")},
@@ -136,9 +157,11 @@ Json upgrades_section(const ResultRow& row) {
 }
 
 Json faq_section(const ResultRow& row, const Json& facts, const ResultRow* coding) {
+  const ResultRow planned = in_quant(row, std::nullopt);
   Json faq =
       Json::array({faq_entry("can_run", yes_or_no(row), facts), faq_entry("memory", "", facts),
-                   faq_entry("quant", yes_or_no(in_quant(row, std::nullopt)), facts),
+                   faq_entry("quant", yes_or_no(planned),
+                             {{"setup", setup_text(row.dimensions, planned.need)}}),
                    faq_entry("speed", yes_or_no(row), facts)});
   if (coding != nullptr) {
     faq.push_back(faq_entry("coding", yes_or_no(*coding), result_facts(*coding)));

@@ -12,11 +12,11 @@ Json limits_section(const Json& facts);
 // What its figures rest on, wherever that is less than exact.
 Json marks_section(const Json& facts);
 
-// The pick's steps that raise the row's score. For a worse quant than the pick's, the first step is
-// to go back to it.
+// The pick's steps that raise the row's score. For a quant that scores less than the plan, the
+// first step is to the plan.
 Json improvements_section(const ResultRow& row);
 
-// Only on the pick's own page, since they start from it.
+// Only on the plan's own page, since they start from it.
 Json trades_section(const ResultRow& row);
 
 // What each user gets when `max_users` ask at once; null for fewer than two.

@@ -16,9 +16,12 @@ Json file_members(const ListedBuild& build) {
 }  // namespace
 
 Json build_section(const ResultRow& row) {
-  const std::vector<ListedBuild>& builds = row.block.advice.builds;
-  const auto found = std::ranges::find(builds, row.quant.id, &ListedBuild::quant_id);
-  return found == builds.end() ? Json() : file_members(*found);
+  const Need& need = row.need;
+  if (!need.build_id) {
+    return nullptr;
+  }
+  return file_members({*need.label, row.quant.slug, row.quant.swept_runtime, need.repo,
+                       need.file_name, need.file_bytes});
 }
 
 Json builds_section(const ResultRow& row) {
@@ -34,18 +37,6 @@ Json builds_section(const ResultRow& row) {
     line["has_page"] = build.quant_id.has_value();
   }
   return lines;
-}
-
-Json builds_note(const ResultRow& row, const Json& lines) {
-  const auto best =
-      std::ranges::find_if(lines, [](const Json& line) { return line.at("is_best") == 1; });
-  const bool is_comparable = row.workload.id == default_workload(row.dimensions).id;
-  if (runs(row.outcome.fit) || best == lines.end() || !is_comparable) {
-    return nullptr;
-  }
-  Json facts = *best;
-  facts["speed_digits"] = json_or_null(row.block.advice.speed_digits);
-  return coded("page", "other_build_runs", facts);
 }
 
 }  // namespace fitgrid

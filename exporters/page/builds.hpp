@@ -13,7 +13,4 @@ Json build_section(const ResultRow& row);
 // A line for each label, on the row's device.
 Json builds_section(const ResultRow& row);
 
-// Where the row does not run and a published file does, a sentence that says so. Else null.
-Json builds_note(const ResultRow& row, const Json& lines);
-
 }  // namespace fitgrid

@@ -4,7 +4,7 @@
 
 namespace fitgrid {
 
-// The commands that run a result, the surest first. `facts` are its `result_facts`.
-Json commands_section(const ResultRow& row, const Json& facts);
+// The commands that run a result, the surest first.
+Json commands_section(const ResultRow& row);
 
 }  // namespace fitgrid

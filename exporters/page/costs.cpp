@@ -45,8 +45,8 @@ Json cost_facts(const ResultRow& row) {
   Assumptions::fields(dimensions.assumed, [&](const char* name, const auto& value) {
     facts[name] = json_or_null(value);
   });
-  facts["machine_usd"] =
-      term_json(rounded(machine_usd(row.hardware, row.cell, dimensions.assumed)));
+  facts["machine_usd"] = term_json(rounded(
+      machine_usd(row.hardware, of<&GridCell::host_ram_mgib>(row.cell), dimensions.assumed)));
   facts["host_ram_gib"] = Decimal<3>{row.cell.host_ram_mgib}.real();
   facts["rent_date"] = date_text(facts, "rent");
   facts["api_date"] = date_text(facts, "api");
@@ -131,8 +131,9 @@ Json price_members(const Dimensions& dimensions, const GridHardware& device) {
 Json costs_section(const ResultRow& row) {
   Json rows = Json::array();
   for (const Served& served : serving_of(row)) {
-    cost_columns(in_quant(row, served.quant_id), served, row.dimensions.assumed,
-                 adder_to(rows.emplace_back(Json::object())));
+    cost_columns(result_row(row.dimensions, row.block, row.hardware.id, row.workload.id, row.cell,
+                            row.block.needs[served.need_id], nullptr),
+                 served, row.dimensions.assumed, adder_to(rows.emplace_back(Json::object())));
   }
   const Json facts = cost_facts(row);
   Json lines = cost_lines(row, facts, rows);

@@ -29,6 +29,8 @@ Json term_json(const Value<T>& term) {
     Json names = Json::array();
     term.value.for_each_name([&](std::string_view name) { names.push_back(name); });
     return names;
+  } else if constexpr (std::is_same_v<T, Text>) {
+    return term.value.words;
   } else if constexpr (requires { term.value.real(); }) {
     return term.value.real();
   } else {

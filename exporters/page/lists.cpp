@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 
 #include "exporters/page/costs.hpp"
 #include "exporters/page/facts.hpp"
@@ -23,6 +24,20 @@ std::vector<Ranked> read_ranking(SQLite::Statement& query, const std::array<std:
     query.bind(index + 1, key[index]);
   }
   return read_records<Ranked>(query);
+}
+
+std::vector<Ranked> ranking_of(const std::vector<ResultRow>& plans, const Mode& mode) {
+  std::vector<Ranked> ranking;
+  ranking.reserve(plans.size());
+  for (const ResultRow& row : plans) {
+    ranking.push_back({row.model.slug, row.quant.slug, row.outcome.fit, row.outcome.grade,
+                       row.cell.score, rank_score(row.cell, row.pick, mode).value.real(),
+                       Decimal<2>{row.cell.decode_centi_tok_s}.real()});
+  }
+  std::ranges::sort(ranking, {}, [](const Ranked& ranked) {
+    return std::tuple(-ranked.rank_score, -ranked.decode_tok_s, std::string_view(ranked.model));
+  });
+  return ranking;
 }
 
 // Models and hardware are stored in the order of their slugs.
@@ -99,13 +114,22 @@ Json listed_device(const ResultRow& row, const std::string& slug, const Mode& mo
 }  // namespace
 
 RankedLists::RankedLists(SQLite::Database& results, const Dimensions& dimensions)
-    : dimensions_(dimensions), by_device_(results, ranking_query) {}
+    : dimensions_(dimensions),
+      ranking_of_([query = std::make_shared<SQLite::Statement>(results, ranking_query)](
+                      const Key& key, const Mode& /*mode*/) { return read_ranking(*query, key); }) {
+}
+
+RankedLists::RankedLists(const Dimensions& dimensions, std::vector<ResultRow> plans)
+    : dimensions_(dimensions),
+      ranking_of_([plans = std::move(plans)](const Key& /*key*/, const Mode& mode) {
+        return ranking_of(plans, mode);
+      }) {}
 
 const std::vector<Ranked>& RankedLists::listable_models(const ResultRow& row, const Mode& mode) {
   const Key key = {row.hardware.slug, row.workload.slug, mode.slug};
   const auto [ranking, is_new] = device_lists_.try_emplace(key);
   if (is_new) {
-    ranking->second = read_ranking(by_device_, key);
+    ranking->second = ranking_of_(key, mode);
     keep_listable(ranking->second, dimensions_, row.block.advice.more_models == MoreModels::larger);
   }
   return ranking->second;
@@ -150,7 +174,7 @@ Json RankedLists::more_models(const ResultRow& row, const Mode& mode) {
   for (const Ranked& ranked : listable_models(row, mode)) {
     const GridModel& model = sorted_record(dimensions_.models, ranked.model);
     const bool listed =
-        larger_only ? model.params_b > row.model.params_b : model.id != row.model.id;
+        larger_only ? model.params_b > row.model.params_b : model.slug != row.model.slug;
     if (listed && list.size() < listed_count) {
       list.push_back(with_ranking(
           {{"model", model.slug}, {"name", model.name}, {"params_b", model.params_b}}, ranked));

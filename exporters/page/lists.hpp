@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -12,10 +13,14 @@
 
 namespace fitgrid {
 
-// The other models that a page names, read from the `rankings` view.
+// The other models that a page names.
 class RankedLists {
  public:
+  // From the `rankings` view.
   RankedLists(SQLite::Database& results, const Dimensions& dimensions);
+
+  // From the plans of the models that run on one device, for one workload.
+  RankedLists(const Dimensions& dimensions, std::vector<ResultRow> plans);
 
   // The best other models for the row's device. The reference pages list larger models instead,
   // by quality.
@@ -52,7 +57,7 @@ class RankedLists {
   const Ranked* smaller_relative(const ResultRow& row, const Mode& mode);
 
   const Dimensions& dimensions_;
-  SQLite::Statement by_device_;
+  std::function<std::vector<Ranked>(const Key&, const Mode&)> ranking_of_;
   std::map<Key, std::vector<Ranked>> device_lists_;
 };
 

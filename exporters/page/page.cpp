@@ -5,6 +5,7 @@
 #include "exporters/page/commands.hpp"
 #include "exporters/page/costs.hpp"
 #include "exporters/page/facts.hpp"
+#include "exporters/page/plan.hpp"
 #include "schema/grid/ladder_columns.hpp"
 
 namespace fitgrid {
@@ -89,7 +90,7 @@ Json table_row(const ResultRow& row, Json entry) {
   return entry;
 }
 
-// Without a chosen quant, each workload is shown in the one recommended for it.
+// Without a chosen quant, each workload is shown in its own plan.
 Json workload_table(const Dimensions& dimensions, const ModelBlock& block,
                     const PageChoice& choice) {
   Json table = Json::array();
@@ -116,22 +117,6 @@ Json quant_table(const ResultRow& row) {
                                      {"quality_label", label},
                                      {"is_recommended", quant.id == row.pick.quant_id},
                                      {"is_highest", &quant == row.highest}}));
-  }
-  return table;
-}
-
-auto rung_adder_to(Json& table) {
-  table = Json::array();
-  return [&table](const ResultRow& row, const RungNeed& need, const Rung* rung) {
-    rung_columns(row, need, rung, adder_to(table.emplace_back(Json::object())));
-  };
-}
-
-Json serving_table(const ResultRow& row) {
-  Json table = Json::array();
-  for (const Served& served : serving_of(row)) {
-    serving_columns(served, row.dimensions.quants[served.quant_id],
-                    adder_to(table.emplace_back(Json::object())));
   }
   return table;
 }
@@ -166,9 +151,8 @@ Json PageBuilder::page(const ModelBlock& block, const PageChoice& choice) {
       result_row(dimensions_, block, choice.device, choice.workload, choice.quant);
   const Outcome& outcome = row.cell.outcome;
   const Json facts = result_facts(row);
-  // The reference pages judge the summary and the advice at a smaller quant if theirs is too heavy.
-  const ResultRow judged = in_quant(row, choice.quant.value_or(row.pick.summary_quant_id));
-  const Json judged_facts = judged.quant.id == row.quant.id ? facts : result_facts(judged);
+  const ResultRow judged = as_judged(row);
+  const Json judged_facts = &judged.cell == &row.cell ? facts : result_facts(judged);
   std::optional<ResultRow> coding;
   if (const GridWorkload* workload = find_slug(dimensions_.workloads, "coding")) {
     coding.emplace(result_row(dimensions_, block, choice.device, workload->id, choice.quant));
@@ -177,7 +161,7 @@ Json PageBuilder::page(const ModelBlock& block, const PageChoice& choice) {
   const std::string slug = row.model.slug + "-on-" + row.hardware.slug;
 
   Json page = Json::object();
-  constexpr std::size_t section_count = 56;  // growing an ordered object copies all that it holds
+  constexpr std::size_t section_count = 64;  // growing an ordered object copies all that it holds
   page.get_ref<Json::object_t&>().reserve(section_count);
   page["slug"] = slug;
   page["estimator"] = name_of(dimensions_.run.estimator);
@@ -196,6 +180,7 @@ Json PageBuilder::page(const ModelBlock& block, const PageChoice& choice) {
   page["speed_digits"] = facts.at("speed_digits");
   page["evidence"] = coded("evidence", row.cell.has_speed ? name_of(outcome.evidence) : "none");
   page["summary"] = summary_section(judged, judged_facts);
+  page["plan"] = plan_section(row, facts);
   page["labels"] = labels_section(row, judged.cell.outcome.bottleneck);
   page["result"] = result_json(row);
   page["memory"] = memory_section(facts);
@@ -213,11 +198,13 @@ Json PageBuilder::page(const ModelBlock& block, const PageChoice& choice) {
   page["quants"] = quant_table(row);
   page["build"] = build_section(row);
   page["builds"] = builds_section(row);
-  page["builds_note"] = builds_note(row, page.at("builds"));
-  for_each_rung(row, 1, rung_adder_to(page["context_ladder"]));
-  for_each_context_fit(row, rung_adder_to(page["context_fits"]));
-  page["serving"] = serving_table(row);
-  page["commands"] = commands_section(row, facts);
+  page["plans"] = plans_by_ram_section(row);
+  // The client can give the ladder for another size of RAM than the device's own.
+  page["context_ladder"] = context_fits_section(row);
+  page["context_fits"] = page.at("context_ladder");
+  page["serving"] = serving_section(row);
+  page["serving_note"] = serving_note(row, facts);
+  page["commands"] = commands_section(row);
   page["more_models"] = lists_.more_models(row, mode);
   page["best_hardware"] = hardware_lists_section(row, mode);
   page["upgrades"] = upgrades_section(row);

@@ -15,7 +15,7 @@ struct PageChoice {
   std::int64_t device = 0;
   std::int64_t workload = 0;
   std::int64_t mode = 0;
-  std::optional<std::int64_t> quant;  // none: the recommended one
+  std::optional<std::int64_t> quant;  // none: the plan
 };
 
 // Coding in the balanced mode, or else the first workload and mode.
@@ -26,6 +26,8 @@ class PageBuilder {
  public:
   PageBuilder(SQLite::Database& results, const Dimensions& dimensions)
       : dimensions_(dimensions), lists_(results, dimensions) {}
+  PageBuilder(const Dimensions& dimensions, RankedLists lists)
+      : dimensions_(dimensions), lists_(std::move(lists)) {}
 
   Json page(const ModelBlock& block, const PageChoice& choice);
 

@@ -1,12 +1,6 @@
 #include "exporters/reports/advice_diff.hpp"
 
-#include <sstream>
-
 #include <fmt/format.h>
-
-#include "exporters/page/commands.hpp"
-#include "exporters/page/facts.hpp"
-#include "schema/catalog/changes.hpp"
 
 namespace fitgrid {
 namespace {
@@ -29,7 +23,7 @@ Advised advised_steps(const ResultRow& row) {
       text += ' ' + std::to_string(step.host_ram_gib) + " GiB";
     }
     if (step.has_result) {
-      text += ' ' + row.dimensions.quants[step.quant_id].slug;
+      text += ' ' + row.dimensions.quant(row.block.needs[step.need_id].quant_id).slug;
     }
   }
   return steps;
@@ -57,48 +51,16 @@ Advised advised_upgrades(const ResultRow& row) {
 
 Advised advised_commands(const ResultRow& row) {
   Advised commands;
-  for (const Json& command : commands_section(row, result_facts(row))) {
-    commands.push_back(command.at("command"));
-  }
+  for_each_command(row.block, row.need, row.cell.machine_words_id,
+                   [&](const RunRecipe& recipe, const MachineWords& words) {
+                     commands.push_back(command_text(recipe, words));
+                   });
   return commands;
-}
-
-// Wording a command is slow, so it is done only where something that one states differs.
-auto set_up_of(const ResultRow& row) {
-  return std::tie(row.quant.slug, row.need.context_tokens, row.outcome.command_variant,
-                  row.cell.host_layers, row.cell.cpu_moe_layers, row.outcome.economy,
-                  row.cell.max_users);
 }
 
 }  // namespace
 
-std::set<std::string> with_other_command_words(const Dimensions& old_grid,
-                                               const ModelAdvice& before,
-                                               const Dimensions& new_grid,
-                                               const ModelAdvice& after) {
-  std::set<std::string> slugs;
-  for (const Twin& quant : twins(old_grid.quants, new_grid.quants)) {
-    if (nlohmann::json(before.recipes.at(quant.before)) !=
-        nlohmann::json(after.recipes.at(quant.after))) {
-      slugs.insert(new_grid.quants[quant.after].slug);
-    }
-  }
-  for (const auto& [these, others] : {std::pair(&before, &after), {&after, &before}}) {
-    for (const auto& [key, words] : these->machine_words) {
-      const auto twin = others->machine_words.find(key);
-      if (twin == others->machine_words.end() || twin->second != words) {
-        std::string tool;
-        std::string device;
-        std::istringstream(key) >> tool >> device;
-        slugs.insert(device);
-      }
-    }
-  }
-  return slugs;
-}
-
-std::vector<ChangedAdvice> changed_advice(const ResultRow& before, const ResultRow& after,
-                                          const std::set<std::string>& reworded) {
+std::vector<ChangedAdvice> changed_advice(const ResultRow& before, const ResultRow& after) {
   std::vector<ChangedAdvice> changes;
   const auto compare = [&](AdvicePart part, Advised (*advised)(const ResultRow&)) {
     if (ChangedAdvice change{part, advised(before), advised(after)};
@@ -109,10 +71,7 @@ std::vector<ChangedAdvice> changed_advice(const ResultRow& before, const ResultR
   compare(AdvicePart::improvements, advised_steps<false>);
   compare(AdvicePart::trades, advised_steps<true>);
   compare(AdvicePart::upgrades, advised_upgrades);
-  if (reworded.contains("") || reworded.contains(after.quant.slug) ||
-      reworded.contains(after.hardware.slug) || set_up_of(before) != set_up_of(after)) {
-    compare(AdvicePart::commands, advised_commands);
-  }
+  compare(AdvicePart::commands, advised_commands);
   return changes;
 }
 

@@ -74,8 +74,7 @@ struct PairSide {
 };
 
 ChangedAnswer compare_pair(const PairSide& before, const PairSide& after,
-                           const std::vector<GridTwin>& quants,
-                           const std::set<std::string>& reworded) {
+                           const std::vector<GridTwin>& quants) {
   const auto fits_changed = std::ranges::count_if(quants, [&](const GridTwin& quant) {
     return before.row(quant.before).cell.outcome.fit != after.row(quant.after).cell.outcome.fit;
   });
@@ -87,7 +86,7 @@ ChangedAnswer compare_pair(const PairSide& before, const PairSide& after,
           .has_other_verdict = fits_changed > 0 || old.quant.slug != now.quant.slug ||
                                old.outcome.verdict != now.outcome.verdict ||
                                old.outcome.grade != now.outcome.grade,
-          .advice = changed_advice(old, now, reworded)};
+          .advice = changed_advice(old, now)};
 }
 
 bool is_other_engine(const RunInfo& before, const RunInfo& after) {
@@ -141,13 +140,11 @@ void ResultsDiff::for_each_changed_answer(const std::function<void(const Changed
     throw_if_stopped();
     before_reader.read(before_, model.before, before_block);
     after_reader.read(after_, model.after, after_block);
-    const std::set<std::string> reworded =
-        with_other_command_words(before_, before_block.advice, after_, after_block.advice);
     for (const GridTwin& device : devices) {
       for (const GridTwin& workload : workloads) {
         const PairSide before{before_, before_block, device.before, workload.before};
         const PairSide after{after_, after_block, device.after, workload.after};
-        ChangedAnswer change = compare_pair(before, after, quants, reworded);
+        ChangedAnswer change = compare_pair(before, after, quants);
         if (&device == &devices.front()) {
           if (auto best = changed_best_hardware(change.before, change.after)) {
             change.advice.push_back(std::move(*best));

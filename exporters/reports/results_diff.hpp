@@ -10,12 +10,12 @@
 
 namespace fitgrid {
 
-// A pair and workload whose answer differs. The rows are in their recommended quants.
+// A pair and workload whose answer differs. The rows are its plans.
 struct ChangedAnswer {
   ResultRow before;
   ResultRow after;
   int fits_changed = 0;  // over all quants
-  // That, or in the recommended quant, its verdict or its grade.
+  // That, or in the plan's quant, its verdict or its grade.
   bool has_other_verdict = false;
   std::string_view cause;  // of the verdict: "data", "engine" or "both"
   std::vector<ChangedAdvice> advice;

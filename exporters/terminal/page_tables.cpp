@@ -91,44 +91,64 @@ std::string quants_text(const Json& page, const Style& style) {
          fmt::format("{}", fmt::join(marks, ", "))},
         row.at("is_recommended") ? Colour::green : row_colour(row));
   }
-  return headed(
-      style, fmt::format("By quant, for {}B parameters", member_text(page.at("model"), "params_b")),
-      table.text(style, "  "));
+  return headed(style,
+                fmt::format("By quant, set up plainly, for {}B parameters",
+                            member_text(page.at("model"), "params_b")),
+                table.text(style, "  "));
 }
 
 std::string rungs_text(const Style& style, std::string_view heading, const Json& rungs) {
   TextTable table({{"Context", as_number},
-                   {"Quant"},
-                   {"Cache"},
                    {"Needs", as_number},
                    {"Fit"},
+                   {"Score", as_number},
                    {"Decode when full", as_number},
-                   {"To read it all", as_number}});
+                   {"To read it all", as_number},
+                   {"Plan"}});
   for (const Json& row : rungs) {
-    table.add_row(
-        {member_text(row, "context_tokens"), member_text(row, "quant"), member_text(row, "kv_type"),
-         member_text(row, "required_gib"), wording("fit", row.at("fit").get<std::string>()),
-         member_text(row, "decode_tok_s"), member_text(row, "full_prompt_s")},
-        row.at("decode_tok_s").is_null() ? Colour::dim : Colour::plain);
+    table.add_row({member_text(row, "context_tokens"), member_text(row, "required_gib"),
+                   wording("fit", row.at("fit").get<std::string>()), member_text(row, "score"),
+                   member_text(row, "decode_tok_s"), member_text(row, "full_prompt_s"),
+                   member_text(row, "text")},
+                  row.at("decode_tok_s").is_null() ? Colour::dim : Colour::plain);
   }
   return rungs.empty() ? "" : headed(style, heading, table.text(style, "  "));
 }
 
-std::string serving_text(const Json& levels, const Style& style) {
+// Only where RAM makes a difference.
+std::string ram_text(const Json& plans, const Style& style) {
+  TextTable table({{"RAM", as_number}, {"Fit"}, {"Grade"}, {"Decode", as_number}, {"Plan"}});
+  for (const Json& row : plans) {
+    table.add_row({member_text(row, "installed_ram_gib"), member_text(row, "fit_text"), graded(row),
+                   member_text(row, "decode_tok_s"), member_text(row, "text")},
+                  row_colour(row));
+  }
+  const bool differs = !plans.empty() && plans.front().at("score") != plans.back().at("score");
+  return differs ? headed(style, "By the RAM beside the GPU", table.text(style, "  ")) : "";
+}
+
+std::string serving_text(const Json& page, const Style& style) {
+  const Json& levels = page.at("serving");
   TextTable table({{"Users", as_number},
-                   {"Quant"},
                    {"Each gets", as_number},
                    {"In all", as_number},
-                   {"First token", as_number}});
+                   {"First token", as_number},
+                   {"Plan"}});
   for (const Json& row : levels) {
-    table.add_row({member_text(row, "users"), member_text(row, "quant"),
-                   member_text(row, "decode_tok_s"), member_text(row, "total_tok_s"),
-                   member_text(row, "ttft_ms")});
+    table.add_row({member_text(row, "users"), member_text(row, "decode_tok_s"),
+                   member_text(row, "total_tok_s"), member_text(row, "ttft_ms"),
+                   member_text(row, "text")});
   }
-  return levels.size() < 2 ? ""
-                           : headed(style, "Several users at once",
-                                    table.text(style, "  ") +
-                                        style.wrapped("  ", wording("page", "serving_basis")));
+  std::string body;
+  if (levels.size() > 1) {
+    body = table.text(style, "  ") + style.wrapped("  ", wording("page", "serving_basis")) +
+           fmt::format("  For {} users:\n    {}\n", member_text(levels.back(), "users"),
+                       style.paint(Colour::cyan, member_text(levels.back(), "command")));
+  }
+  if (const Json& note = page.at("serving_note"); !note.is_null()) {
+    body += style.wrapped("  ", member_text(note, "text"));
+  }
+  return headed(style, "Several users at once", body);
 }
 
 std::string costs_text(const Json& costs, const Style& style) {
@@ -201,12 +221,10 @@ std::string per_watt_detail(const Json& row) {
 }  // namespace
 
 std::string page_tables_text(const Json& page, const Style& style) {
-  return workloads_text(page, style) + quants_text(page, style) + builds_text(page, style) +
-         rungs_text(style, "By context", page.at("context_ladder")) +
-         rungs_text(style, "The best quant and cache at each context", page.at("context_fits")) +
-         (page.at("context_fits").empty() ? ""
-                                          : style.wrapped("  ", wording("page", "ladder_basis"))) +
-         serving_text(page.at("serving"), style) + costs_text(page.at("costs"), style);
+  return workloads_text(page, style) + ram_text(page.at("plans"), style) +
+         rungs_text(style, "By context, in the default workload", page.at("context_fits")) +
+         serving_text(page, style) + quants_text(page, style) + builds_text(page, style) +
+         costs_text(page.at("costs"), style);
 }
 
 std::string page_lists_text(const Json& page, const Style& style) {

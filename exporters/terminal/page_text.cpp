@@ -21,17 +21,18 @@ Colour grade_colour(const Json& grade) {
   return grade == "C" ? Colour::yellow : Colour::green;
 }
 
-// The file that the verdict is for, and one that runs where it does not.
-std::string build_text(const Json& page, const Style& style) {
-  const Json& build = page.at("build");
-  const Json& note = page.at("builds_note");
+// A command is never wrapped, so that it can be copied.
+std::string command_line(const Json& owner, const Style& style, std::string_view indent) {
+  return fmt::format("{}{}\n", indent, style.paint(Colour::cyan, member_text(owner, "command")));
+}
+
+std::string lines_of(const Json& object, std::initializer_list<const char*> names,
+                     const Style& style) {
   std::string text;
-  if (!build.is_null()) {
-    text = style.wrapped(
-        "", fmt::format("File: {}, from {}.", member_text(build, "label"),
-                        member_text(build, build.at("repo").is_null() ? "file_name" : "repo")));
+  for (const char* name : names) {
+    text += object.at(name).is_null() ? "" : style.wrapped("", member_text(object, name));
   }
-  return note.is_null() ? text : text + style.wrapped("", words(note));
+  return text;
 }
 
 std::string verdict_text(const Json& page, const Style& style) {
@@ -39,29 +40,40 @@ std::string verdict_text(const Json& page, const Style& style) {
   const std::string verdict = fmt::format("{}. Grade {}, {} of 100: {}.", words(page.at("verdict")),
                                           member_text(result, "grade"),
                                           member_text(result, "score"), words(page.at("grade")));
+  const std::string feel =
+      result.at("decode_tok_s").is_null() ? "" : style.wrapped("", worded("plan", "feel", result));
+  return style.bold(member_text(page, "title")) + "\n" +
+         style.paint(grade_colour(result.at("grade")), verdict) + "\n" +
+         style.wrapped("", words(page.at("summary"))) + feel +
+         lines_of(page.at("plan"), {"gives_up", "ram_note"}, style);
+}
+
+std::string about_text(const Json& page, const Style& style) {
   std::vector<std::string> labels;
   for (const auto& [name, label] : page.at("labels").items()) {
     labels.push_back(fmt::format("{}{}: {}", static_cast<char>(name[0] - 'a' + 'A'), name.substr(1),
                                  words(label)));
   }
   const Json& mode = page.at("mode");
+  const Json& build = page.at("build");
   std::string text =
-      style.bold(member_text(page, "title")) + "\n" +
-      style.paint(grade_colour(result.at("grade")), verdict) + "\n" +
-      style.wrapped("", words(page.at("summary"))) +
-      (page.at("standing").is_null() ? "" : style.wrapped("", words(page.at("standing")))) +
-      build_text(page, style) + "\n" +
-      style.wrapped("  ", fmt::format("{}", fmt::join(labels, " | "))) +
-      style.wrapped(
-          "  ",
-          fmt::format("Workload: {} | Mode: {}. {}", member_text(result, "workload"),
-                      member_text(mode, "name"),
-                      mode.at("description").is_null() ? "" : member_text(mode, "description")));
+      page.at("standing").is_null() ? "" : style.wrapped("  ", words(page.at("standing")));
+  if (!build.is_null()) {
+    text += style.wrapped(
+        "  ", fmt::format("File: {}, from {}.", member_text(build, "label"),
+                          member_text(build, build.at("repo").is_null() ? "file_name" : "repo")));
+  }
+  text += style.wrapped("  ", fmt::format("{}", fmt::join(labels, " | "))) +
+          style.wrapped(
+              "  ", fmt::format(
+                        "Workload: {} | Mode: {}. {}", member_text(page.at("result"), "workload"),
+                        member_text(mode, "name"),
+                        mode.at("description").is_null() ? "" : member_text(mode, "description")));
   const auto capabilities = page.at("model").at("capabilities").get<std::vector<std::string>>();
-  return text +
-         style.wrapped("  Capabilities: ", capabilities.empty()
-                                               ? wording("page", "unknown")
-                                               : fmt::format("{}", fmt::join(capabilities, ", ")));
+  text += style.wrapped("  Capabilities: ", capabilities.empty()
+                                                ? wording("page", "unknown")
+                                                : fmt::format("{}", fmt::join(capabilities, ", ")));
+  return headed(style, "In detail", text);
 }
 
 struct BarPart {
@@ -179,12 +191,14 @@ std::string score_text(const Json& page, const Style& style) {
           part("context_factor"), member_text(page.at("result"), "score")));
 }
 
-std::string step_text(const Json& step) {
-  return words(step) +
-         (step.value("gain", Json()).is_null() ? "" : " " + member_text(step, "gain"));
+std::string step_lines(const std::string& lead, const Json& step, const Style& style) {
+  const bool has_gain = !step.value("gain", Json()).is_null();
+  const bool has_command = !step.value("command", Json()).is_null();
+  return style.wrapped(lead, words(step) + (has_gain ? " " + member_text(step, "gain") : "")) +
+         (has_command ? command_line(step, style, "       ") : "");
 }
 
-std::string advice_text(const Json& page, const Style& style) {
+std::string limits_text(const Json& page, const Style& style) {
   const Json& limits = page.at("limits");
   std::string notes = style.wrapped("  ", words(limits.at("headline")));
   for (const Json* list : {&limits.at("notes"), &page.at("marks")}) {
@@ -192,37 +206,53 @@ std::string advice_text(const Json& page, const Style& style) {
       notes += style.wrapped("  - ", words(note));
     }
   }
+  return headed(style, "What limits this set-up", notes);
+}
+
+std::string steps_text(const Json& page, const Style& style) {
   std::string steps;
   int number = 0;
   for (const Json* list : {&page.at("improvements"), &page.at("alternatives")}) {
     for (const Json& step : *list) {
-      steps += style.wrapped(fmt::format("  {}. ", ++number), step_text(step));
+      steps += step_lines(fmt::format("  {}. ", ++number), step, style);
     }
   }
-  std::string trades;
-  for (const Json& trade : page.at("trades")) {
-    trades += style.wrapped("  - ", step_text(trade));
-  }
-  return headed(style, "What limits this set-up", notes) +
-         headed(style, "Best improvement path",
-                steps.empty() ? style.wrapped("  ", words(page.at("steps_note"))) : steps) +
-         headed(style, "Trades, for more speed or room at no higher a score", trades);
+  return headed(style, "Best improvement path",
+                steps.empty() ? style.wrapped("  ", words(page.at("steps_note"))) : steps);
 }
 
-// A command is never wrapped, so that it can be copied.
-std::string commands_text(const Json& page, const Style& style) {
+std::string trades_text(const Json& page, const Style& style) {
+  std::string trades;
+  for (const Json& trade : page.at("trades")) {
+    trades += step_lines("  - ", trade, style);
+  }
+  return headed(style, "Trades, for more speed or room at no higher a score", trades);
+}
+
+std::string tool_text(const Json& command, const Style& style) {
+  const std::string note = command.at("note").is_null() ? "" : ". " + member_text(command, "note");
+  return style.wrapped("  ", member_text(command, "tool_name") + note) +
+         command_line(command, style, "    ");
+}
+
+std::string first_command_text(const Json& page, const Style& style) {
   const Json& result = page.at("result");
+  if (result.at("grade") == "F") {
+    return "";
+  }
+  const Json& commands = page.at("commands");
+  return headed(style, "Run it: " + member_text(page.at("plan"), "text"),
+                commands.empty() ? style.wrapped("  ", worded("page", "no_commands", result))
+                                 : tool_text(commands.front(), style));
+}
+
+std::string other_commands_text(const Json& page, const Style& style) {
+  const Json& commands = page.at("commands");
   std::string body;
-  for (const Json& command : page.at("commands")) {
-    const std::string note =
-        command.at("note").is_null() ? "" : ". " + member_text(command, "note");
-    body += style.wrapped("  ", member_text(command, "tool_name") + note);
-    body += "    " + style.paint(Colour::cyan, member_text(command, "command")) + "\n";
+  for (std::size_t place = 1; place < commands.size(); ++place) {
+    body += tool_text(commands[place], style);
   }
-  if (body.empty() && result.at("grade") != "F") {
-    body = style.wrapped("  ", worded("page", "no_commands", result));
-  }
-  return headed(style, "Run it", body);
+  return headed(style, "With other tools", body);
 }
 
 std::string closing_text(const Json& page, const Style& style) {
@@ -268,9 +298,13 @@ std::string page_text(Json page, const Style& style) {
   if (const std::optional<int> digits = speed_digits_of(page)) {
     round_speeds(page, *digits);
   }
-  return verdict_text(page, style) + memory_text(page, style) + speed_text(page, style) +
-         score_text(page, style) + advice_text(page, style) + page_tables_text(page, style) +
-         commands_text(page, style) + page_lists_text(page, style) + closing_text(page, style);
+  std::string text;
+  for (const auto part : {verdict_text, first_command_text, steps_text, about_text, memory_text,
+                          speed_text, score_text, limits_text, trades_text, other_commands_text,
+                          page_tables_text, page_lists_text, closing_text}) {
+    text += part(page, style);
+  }
+  return text;
 }
 
 }  // namespace fitgrid

@@ -4,24 +4,27 @@
 
 #include "exporters/page/commands.hpp"
 #include "exporters/page/facts.hpp"
+#include "exporters/page/plan.hpp"
 #include "exporters/terminal/page_text.hpp"
 
 namespace fitgrid {
 
 Json recommendation(const ResultRow& row) {
   Json entry = result_json(row);
-  const Json commands = commands_section(row, result_facts(row));
+  entry.update(plan_section(row, result_facts(row)));
+  entry.erase("is_best");
+  const Json commands = commands_section(row);
   entry["speed_digits"] = json_or_null(row.block.advice.speed_digits);
   entry["name"] = row.model.name;
   entry["takes_yarn"] = row.outcome.marks.has(Mark::yarn);
-  entry["command"] = commands.empty() ? Json() : commands.front().at("command");
   entry["command_note"] = commands.empty() ? Json() : commands.front().at("note");
   return entry;
 }
 
 std::string recommendations_text(const Json& list, const Style& style) {
   TextTable table({{"Model"},
-                   {"Quant"},
+                   {"Build"},
+                   {"Cache"},
                    {"Fit"},
                    {"Memory", true},
                    {"Decode", true},
@@ -32,7 +35,9 @@ std::string recommendations_text(const Json& list, const Style& style) {
       return shown(name, entry.at(name), speed_digits_of(entry));
     };
     const char* mark = entry.at("takes_yarn").get<bool>() ? " (YaRN)" : "";
-    table.add_row({member_text(entry, "name") + mark, member_text(entry, "quant"),
+    table.add_row({member_text(entry, "name") + mark,
+                   member_text(entry, entry.at("label").is_null() ? "quant" : "label"),
+                   member_text(entry, "kv_type"),
                    wording("fit", entry.at("fit").get<std::string>()),
                    member_text(entry, "required_gib"), rounded("decode_tok_s"), rounded("ttft_ms"),
                    member_text(entry, "score") + " " + member_text(entry, "grade")});
@@ -41,10 +46,15 @@ std::string recommendations_text(const Json& list, const Style& style) {
   std::string body = best.at("command").is_null()
                          ? style.wrapped("  ", worded("page", "no_commands", best))
                          : "  " + style.paint(Colour::cyan, member_text(best, "command")) + "\n";
-  if (!best.at("command_note").is_null()) {
-    body += style.wrapped("  ", member_text(best, "command_note"));
+  for (const char* line : {"gives_up", "ram_note", "command_note"}) {
+    if (!best.at(line).is_null()) {
+      body += style.wrapped("  ", member_text(best, line));
+    }
   }
-  return table.text(style, "  ") + headed(style, "Run " + member_text(best, "name"), body);
+  return table.text(style, "  ") +
+         headed(style,
+                fmt::format("Run {}: {}", member_text(best, "name"), member_text(best, "text")),
+                body);
 }
 
 }  // namespace fitgrid

@@ -10,7 +10,7 @@
 
 namespace fitgrid {
 
-// The row as `best_fits` has it, with the model's name and the first of its commands.
+// The row as `best_fits` has it, with the model's name and its plan in words.
 Json recommendation(const ResultRow& row);
 
 // A table of one or more of those, and how to run the first.

@@ -3,6 +3,7 @@
 // The one description of what readers see of the advice, in the manner of columns.hpp.
 
 #include "schema/grid/columns.hpp"
+#include "schema/grid/plan_columns.hpp"
 #include "schema/grid/prices.hpp"
 
 namespace fitgrid {
@@ -24,10 +25,10 @@ auto tok_s_per_watt(const auto& hardware, const auto& cell) {
 }
 
 // clang-format off
-// How a pair does at its recommended quant.
+// How a pair does in its plan.
 void standing_columns(const auto& hardware, const auto& quant, const auto& cell, const auto& outcome, auto&& visit) {
   const auto decode = of<&GridCell::decode_centi_tok_s>(cell);
-  visit({"quant", "The recommended one, which the other figures are for"}, of<&Quant::slug>(quant));
+  visit({"quant", "The plan's, which the other figures are for"}, of<&Quant::slug>(quant));
   visit({"fit", "How it fits in memory"}, of<&Outcome::fit>(outcome));
   visit({"grade", "The score as a letter"}, of<&Outcome::grade>(outcome));
   visit({"score", "Model quality, less what the set-up costs it"}, of<&GridCell::score>(cell));
@@ -45,14 +46,15 @@ void pick_columns(const auto& pick, auto&& visit) {
   visit({"suitability", "Whether the device is one to buy for the model"}, of<&Pick::suitability>(pick));
   visit({"crowd_decode_tok_s", "For each of max_users"}, decimal<2>(of<&Pick::crowd_centi_tok_s>(pick)));
   visit({"crowd_ttft_ms", "For each of max_users"}, of<&Pick::crowd_ttft_ms>(pick));
+  visit({"serving_limit", "Why `serving` has no row for more users"}, of<&Pick::serving_limit>(pick));
 }
 
 // Where a step leads.
-void step_columns(const auto& step, const auto& hardware, const auto& quant, auto&& visit) {
+void step_columns(const auto& step, const auto& hardware, const auto& need, const auto& quant, auto&& visit) {
   visit({"code", "What to change"}, of<&Step::kind>(step));
   visit({"new_hardware", "The device after the step"}, of<&Hardware::slug>(hardware));
   visit({"new_quant", "The quant after it"}, of<&Quant::slug>(quant));
-  visit({"new_context_tokens", "The context after it"}, of<&Step::context_tokens>(step));
+  visit({"new_context_tokens", "The context after it"}, of<&Need::context_tokens>(need));
   visit({"new_fit", "How that fits"}, of<&Step::fit>(step));
   visit({"new_score", "Its score"}, of<&Step::score>(step));
   visit({"new_required_gib", "Its memory"}, gib(of<&Step::required_mgib>(step)));
@@ -60,16 +62,17 @@ void step_columns(const auto& step, const auto& hardware, const auto& quant, aut
   visit({"new_ttft_ms", "Its wait"}, of<&Step::ttft_ms>(step));
   visit({"new_runtime", "The quant's runtime"}, of<&GridQuant::swept_runtime>(quant));
   visit({"new_host_ram_gib", "The RAM to fit, for more_ram"}, only_if(of<&Step::host_ram_gib>(step), of<&Step::host_ram_gib>(step)));
+  visit({"new_gpu_memory_mib", "What the GPU is to be allowed, for more_gpu_memory"}, only_if(of<&Step::gpu_memory_mib>(step), of<&Step::gpu_memory_mib>(step)));
   visit({"purchase", "What to buy, for other_device"}, only_if(is<StepKind::other_device>(of<&Step::kind>(step)), of<&Step::purchase>(step)));
   visit({"needs_host", "Whether a dearer computer must be bought too"}, of<&Step::needs_host>(step));
   visit({"is_trade", "Whether it leaves the score no higher"}, of<&Step::is_trade>(step));
 }
 
-// `there` is the other device's result at its own pick, and `here` this device's cell.
+// `there` is the other device's plan, and `here` this device's.
 void upgrade_columns(const auto& upgrade, const auto& there, const auto& here, auto&& visit) {
   const auto decode = of<&GridCell::decode_centi_tok_s>(there.cell);
   visit({"hardware", "The other device"}, of<&Hardware::slug>(there.hardware));
-  visit({"quant", "Its recommended quant"}, of<&Quant::slug>(there.quant));
+  visit({"quant", "Its plan's quant"}, of<&Quant::slug>(there.quant));
   visit({"fit", "How that fits"}, of<&Outcome::fit>(there.outcome));
   visit({"grade", "Its grade"}, of<&Outcome::grade>(there.outcome));
   visit({"score", "Its score"}, of<&GridCell::score>(there.cell));
@@ -82,9 +85,10 @@ void upgrade_columns(const auto& upgrade, const auto& there, const auto& here, a
 // clang-format on
 
 // The same three, from the records that name the rest.
-void step_columns(const Step& step, const Dimensions& dimensions, auto&& visit) {
-  step_columns(step, step.has_result ? &dimensions.hardware[step.hardware_id] : nullptr,
-               step.has_result ? &dimensions.quants[step.quant_id] : nullptr, visit);
+void step_columns(const Step& step, const ResultRow& from, auto&& visit) {
+  const Need* need = step.has_result ? &from.block.needs[step.need_id] : nullptr;
+  step_columns(step, need != nullptr ? &from.dimensions.hardware[step.hardware_id] : nullptr, need,
+               need != nullptr ? &from.dimensions.quant(need->quant_id) : nullptr, visit);
 }
 
 void upgrade_columns(const Upgrade& upgrade, const ResultRow& row, auto&& visit) {
@@ -114,7 +118,7 @@ inline constexpr auto described_standing = [](auto&& visit) {
 };
 inline constexpr auto described_pick = [](auto&& visit) { pick_columns(Alias{"p"}, visit); };
 inline constexpr auto described_steps = [](auto&& visit) {
-  step_columns(Alias{"s"}, Alias{"h", true}, Alias{"q", true}, visit);
+  step_columns(Alias{"s"}, Alias{"h", true}, Alias{"n", true}, Alias{"q", true}, visit);
 };
 inline constexpr auto described_upgrades = [](auto&& visit) {
   upgrade_columns(Alias{"u"}, result_tables, Alias{"here"}, visit);

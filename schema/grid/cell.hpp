@@ -27,7 +27,6 @@ struct Outcome {
   Summary summary = Summary::too_heavy;
   ContextAnswer context_answer = ContextAnswer::no;
   CommandVariant command_variant = CommandVariant::none;
-  Economy economy = Economy::none;
   Unsupported unsupported = Unsupported::wrong_runtime;  // why, if that is the fit
   bool has_better_quant = false;
   StepsNote steps_note = StepsNote::no_steps;
@@ -37,7 +36,7 @@ struct Outcome {
   bool operator==(const Outcome&) const = default;
 
   FITGRID_FIELDS(fit, grade, verdict, bottleneck, capacity, placement, evidence, quant_table_grade,
-                 limits, fit_factor_pct, marks, summary, context_answer, command_variant, economy,
+                 limits, fit_factor_pct, marks, summary, context_answer, command_variant,
                  unsupported, has_better_quant, steps_note, standpoint, is_lossless);
 };
 
@@ -71,10 +70,11 @@ struct GridCell {
   std::int64_t safe_context_tokens = 0;
   std::int32_t offload_context_tokens = 0;  // 0: not offloaded, or the model's limit is unknown
   std::int32_t outcome_id = 0;              // set as the cell is stored
+  std::int32_t machine_words_id = 0;        // 0: it has no command
   std::uint16_t max_users = 0;
   std::uint16_t host_layers = 0;
   std::uint16_t cpu_moe_layers = 0;
-  // These two settle which quant is picked, and are not stored.
+  // These two settle which result is recommended, and are not stored.
   bool is_snug = false;  // so full that a desktop's own use of the memory could tip it over
   float merit = 0;       // the score before it is rounded
 
@@ -106,7 +106,8 @@ struct GridCell {
            Field<&C::offload_pct, 7, 100>,
            Field<&C::host_layers, 12, max_layers>,
            Field<&C::cpu_moe_layers, 12, max_layers>,
-           Field<&C::offload_context_tokens, 30, max_context_tokens>>>;
+           Field<&C::offload_context_tokens, 30, max_context_tokens>>,
+      WholeWord<"machine_words_id", always, &C::machine_words_id>>;
   // clang-format on
 };
 

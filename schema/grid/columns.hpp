@@ -98,7 +98,7 @@ void page_columns(const auto& row, auto&& visit) {
   using enum Part;
   const auto available = of<&Budget::available_mgib>(row.budget);
   const auto vision = first_known(of<&Need::vision_mgib>(row.need), 0);
-  const auto host_layers = of<&GridCell::host_layers>(row.cell);
+
   visit({"runtime_less_vision_gib", "runtime_gib without the tower", memory}, gib(of<&GridCell::runtime_mgib>(row.cell) - vision));
   visit({"over_gib", "What does not fit on the device", memory}, gib(at_least_zero(0 - spare_mgib(row))));
   visit({"used_pct", "Of what is available", memory}, only_if(available, (200 * of<&GridCell::required_mgib>(row.cell) + available) / (2 * available)));
@@ -106,9 +106,8 @@ void page_columns(const auto& row, auto&& visit) {
   visit({"summary", "Which summary the page gives", outcome}, of<&Outcome::summary>(row.outcome));
   visit({"context_answer", "Which answer on context the page gives", outcome}, of<&Outcome::context_answer>(row.outcome));
   visit({"command_variant", "Which form of a command runs it", outcome}, of<&Outcome::command_variant>(row.outcome));
-  visit({"economy", "What its command cuts down for lack of memory", outcome}, of<&Outcome::economy>(row.outcome));
-  visit({"ngl_layers", "For llama.cpp's -ngl, which counts the output as a layer", memory}, only_if(host_layers, of<&GridModel::layer_count>(row.model) + 1 - host_layers));
-  visit({"has_better_quant", "Whether the first step is back to the pick", outcome}, of<&Outcome::has_better_quant>(row.outcome));
+  visit({"machine_words", "Its key among the shard's; 0 if it has no command", memory}, of<&GridCell::machine_words_id>(row.cell));
+  visit({"has_better_quant", "Whether the first step is to the plan", outcome}, of<&Outcome::has_better_quant>(row.outcome));
   visit({"steps_note", "What the page says if it lists no improvement", outcome}, of<&Outcome::steps_note>(row.outcome));
   visit({"standpoint", "What sets the grade", outcome}, of<&Outcome::standpoint>(row.outcome));
   visit({"is_lossless", "Whether a narrow quant is the model's own format", outcome}, of<&Outcome::is_lossless>(row.outcome));
@@ -151,6 +150,7 @@ void support_columns(const auto& budget, auto&& visit) {
   visit({"overhead_gib", "Its own need"}, gib(of<&Budget::overhead_mgib>(budget)));
   visit({"usable_host_ram_gib", "What can take an offload"}, gib(of<&Budget::host_mgib>(budget)));
   visit({"flops_assumed", "Whether prefill rests on a guess"}, of<&Budget::flops_assumed>(budget));
+  visit({"gpus", "As the runtime sees them"}, of<&Budget::gpus>(budget));
 }
 // clang-format on
 

@@ -9,8 +9,8 @@
 namespace fitgrid {
 
 // What must be bought to run a cell: the device, its host, and the RAM that an offload fills.
-auto machine_usd(const auto& hardware, const auto& cell, const auto& assumed) {
-  const auto ram_gib = first_known(of<&GridCell::host_ram_mgib>(cell), 0) / 1000.0;
+auto machine_usd(const auto& hardware, const auto& host_ram_mgib, const auto& assumed) {
+  const auto ram_gib = first_known(host_ram_mgib, 0) / 1000.0;
   return machine_usd(hardware) + ram_gib * of<&Assumptions::ram_usd_per_gib>(assumed);
 }
 
@@ -19,7 +19,7 @@ auto to_four_places(const IsTerm auto& term) {
 }
 
 // clang-format off
-// `row` is the result in the quant that serves these users. Tokens are those read and written.
+// `row` has the need and the quant that serve these users. Tokens are those read and written.
 void cost_columns(const auto& row, const auto& served, const auto& assumed, auto&& visit) {
   constexpr double million = 1e6;
   constexpr double output = served_output_tokens;
@@ -28,7 +28,7 @@ void cost_columns(const auto& row, const auto& served, const auto& assumed, auto
   const auto request_s = of<&Served::ttft_ms>(served) / 1000.0 + 100 * output / of<&Served::decode_centi_tok_s>(served);
   const auto tokens_per_hour = 3600.0 * users * (prompt + output) / request_s;
 
-  const auto machine = machine_usd(row.hardware, row.cell, assumed);
+  const auto machine = machine_usd(row.hardware, of<&Served::host_ram_mgib>(served), assumed);
   const auto machine_per_day = machine / (365.0 * of<&Assumptions::lifetime_years>(assumed));
   const auto kw = of<&GridHardware::machine_w>(row.hardware) / 1000.0;
   const auto power_per_hour = kw * of<&Assumptions::electricity_usd_per_kwh>(assumed);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -87,6 +88,20 @@ struct GridHardware : Numbered<Hardware> {
   std::optional<double> host_usd;   // 0 for what is a whole computer
   std::optional<double> machine_w;  // rated, with the host
 
+  // A card's host's, or else the memory that the device shares with its CPU.
+  [[nodiscard]] double installed_ram_gib() const {
+    return used_host_ram_gib.value_or(memory_gib * gpu_count);
+  }
+
+  // Those that it has plans for, the least first.
+  [[nodiscard]] std::vector<double> ram_sizes_gib() const {
+    std::set<double> sizes = {installed_ram_gib()};
+    if (used_host_ram_gib) {
+      sizes.insert(usual_ram_sizes_gib.begin(), usual_ram_sizes_gib.end());
+    }
+    return {sizes.begin(), sizes.end()};
+  }
+
   [[nodiscard]] std::optional<double> total_price_usd() const {
     return launch_price_usd ? std::optional(*launch_price_usd * gpu_count) : std::nullopt;
   }
@@ -150,6 +165,7 @@ struct Dimensions {
   std::vector<GridHardware> hardware;
   std::vector<GridWorkload> workloads;
   std::vector<GridQuant> quants;
+  std::vector<GridQuant> other_quants;  // that only plans use; their ids go on from the grid's
   std::vector<Budget> budgets;
   std::vector<Mode> modes;
   std::vector<Credit> credits;
@@ -163,6 +179,9 @@ struct Dimensions {
   Assumptions assumed;
 
   [[nodiscard]] const GridShape& shape() const { return run.shape; }
+  [[nodiscard]] const GridQuant& quant(std::int64_t id) const {
+    return id < std::ssize(quants) ? quants[id] : other_quants.at(id - std::ssize(quants));
+  }
 };
 
 // What a page shows unless told otherwise, and what the ladder is scored for.

@@ -1,8 +1,7 @@
 #pragma once
 
-// The context ladder, and what several users at once get.
+// The context ladder: each of the grid's quants, set up plainly, at ever longer contexts.
 
-#include <array>
 #include <cstdint>
 
 #include "schema/grid/cell.hpp"
@@ -64,35 +63,6 @@ struct Rung {
            Field<&Rung::cpu_moe_layers, 11, max_layers>,
            Field<&Rung::host_ram_mgib, 32>>>;
   // clang-format on
-};
-
-// The best quant and cache type of a device at one context.
-struct RungPick {
-  std::int64_t id = 0;  // device x most_rungs + rung
-  int quant_id = 0;
-  int slot = 0;
-
-  using Words = std::tuple<WholeWord<"id", always, &RungPick::id>,
-                           WholeWord<"quant_id", always, &RungPick::quant_id>,
-                           WholeWord<"slot", always, &RungPick::slot>>;
-};
-
-inline constexpr std::array user_counts = {1, 4, 16, 64};
-inline constexpr int user_levels = user_counts.size();
-
-// What each of some users gets, in the quant that serves them best.
-struct Served {
-  std::int64_t id = 0;  // the pick's index x user_levels + the level
-  int users = 0;
-  int quant_id = 0;
-  std::int64_t decode_centi_tok_s = 0;
-  std::int64_t ttft_ms = 0;
-
-  using Words =
-      std::tuple<WholeWord<"id", always, &Served::id>, WholeWord<"users", always, &Served::users>,
-                 WholeWord<"quant_id", always, &Served::quant_id>,
-                 WholeWord<"decode_centi", always, &Served::decode_centi_tok_s>,
-                 WholeWord<"ttft_ms", always, &Served::ttft_ms>>;
 };
 
 }  // namespace fitgrid

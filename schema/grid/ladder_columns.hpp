@@ -1,6 +1,6 @@
 #pragma once
 
-// The one description of what readers see of the ladder and of serving, in the manner of
+// The one description of what readers see of the ladder, in the manner of
 // columns.hpp.
 
 #include "schema/grid/columns.hpp"
@@ -38,52 +38,9 @@ void rung_columns(const auto& row, const auto& need, const auto& rung, auto&& vi
   visit({"cpu_moe_layers", "Layers whose experts are in host RAM, likewise", speeds}, of<&Rung::cpu_moe_layers>(rung));
 }
 
-void serving_columns(const auto& served, const auto& quant, auto&& visit) {
-  const auto users = of<&Served::users>(served);
-  const auto decode = of<&Served::decode_centi_tok_s>(served);
-  visit({"users", "At once, each with a whole context"}, users);
-  visit({"quant", "The one that serves them best"}, of<&Quant::slug>(quant));
-  visit({"decode_tok_s", "For each user"}, decimal<2>(decode));
-  visit({"total_tok_s", "For all of them"}, decimal<2>(decode * users));
-  visit({"ttft_ms", "To the first token, with the wait for the others"}, of<&Served::ttft_ms>(served));
-}
 // clang-format on
 
 inline constexpr auto described_rungs = [](auto&& visit) {
   rung_columns(ResultTables{}, Alias{"rn"}, Alias{"r", true}, visit);
 };
-inline constexpr auto described_serving = [](auto&& visit) {
-  serving_columns(Alias{"s"}, Alias{"q"}, visit);
-};
-
-// Calls visit(row, need, rung or null) for the rungs of the row's device and quant: with each cache
-// type, those that run and then up to `most_failures` that do not.
-void for_each_rung(const ResultRow& row, std::size_t most_failures, auto&& visit) {
-  const std::int64_t budget = row.dimensions.shape().budget_index(row.hardware.id, row.quant.id);
-  for (int kind = 0; kind < cache_kinds; ++kind) {
-    const auto rungs = rows_at(row.block.rungs, budget * cache_kinds + kind, most_rungs);
-    const auto needs = rows_at(row.block.rung_needs, row.quant.id * cache_kinds + kind, most_rungs);
-    for (std::size_t place = 0; place < std::min(needs.size(), rungs.size() + most_failures);
-         ++place) {
-      visit(row, needs[place], place < rungs.size() ? &rungs[place] : nullptr);
-    }
-  }
-}
-
-// Calls visit(row in its quant, need, rung or null) for the device's best at each context.
-void for_each_context_fit(const ResultRow& row, auto&& visit) {
-  const ModelBlock& block = row.block;
-  for (const RungPick& pick : rows_at(block.rung_picks, row.hardware.id, most_rungs)) {
-    const std::int64_t budget = row.dimensions.shape().budget_index(row.hardware.id, pick.quant_id);
-    const auto rung = rows_at(block.rungs, budget * rung_slots + pick.slot, 1);
-    visit(in_quant(row, pick.quant_id),
-          rows_at(block.rung_needs, pick.quant_id * rung_slots + pick.slot, 1).front(),
-          rung.empty() ? nullptr : &rung.front());
-  }
-}
-
-inline std::span<const Served> serving_of(const ResultRow& row) {
-  return rows_at(row.block.serving, pick_index_of(row), user_levels);
-}
-
 }  // namespace fitgrid

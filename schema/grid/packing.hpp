@@ -3,9 +3,6 @@
 // A record of a big table is stored as a few whole numbers, since each column costs time and a
 // byte a row. The record lists them as its `Words`, and that list alone gives the table, the
 // packing, the unpacking and the views' shifts and masks.
-//
-// Older files are read through the same list, so a new field goes at the end of a word or in a new
-// word, where they read as zero or NULL.
 
 #include <algorithm>
 #include <array>
@@ -115,9 +112,9 @@ constexpr void for_each_word(auto&& visit) {
 }
 
 // Calls visit(word, column, field, first_bit) for the field that holds this member.
-template <auto Member>
+template <auto Member, class Record = RecordOf<Member>>
 constexpr void with_field(auto&& visit) {
-  for_each_word<RecordOf<Member>>([&]<class W>(W word, std::size_t column) {
+  for_each_word<Record>([&]<class W>(W word, std::size_t column) {
     if constexpr (W::template holds<Member>) {
       W::fields([&]<class F>(F field, int first_bit) {
         if constexpr (is_same_member<Member, F::member>()) {
@@ -165,9 +162,9 @@ template <IsPacked Record>
 }
 
 // Replaces one field of a packed row by change(its value).
-template <auto Member>
-void change_field(Packed<RecordOf<Member>>& row, auto change) {
-  with_field<Member>([&](auto /*word*/, std::size_t column, auto field, int first_bit) {
+template <auto Member, class Record = RecordOf<Member>>
+void change_field(Packed<Record>& row, auto change) {
+  with_field<Member, Record>([&](auto /*word*/, std::size_t column, auto field, int first_bit) {
     const std::int64_t value = (row[column] >> first_bit) & field.mask;
     row[column] ^= (value ^ change(value)) << first_bit;
   });

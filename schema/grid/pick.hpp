@@ -5,7 +5,6 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,7 +12,7 @@
 #include <nlohmann/json.hpp>
 
 #include "schema/grid/build_result.hpp"
-#include "schema/grid/cell.hpp"
+#include "schema/grid/plan.hpp"
 #include "schema/support/fields.hpp"
 
 namespace fitgrid {
@@ -38,8 +37,10 @@ struct Upgrade {
 // The choices for one model on one device, for one workload.
 struct Pick {
   std::int64_t id = 0;       // only as it is read
-  int quant_id = 0;          // recommended
+  int quant_id = 0;          // the best of the grid's results
   int summary_quant_id = 0;  // what the advice is judged at; see docs/reference.md
+  int ram_level = 0;         // of the row that has its plan, with the device's own RAM
+  int plan_place = 0;        // that row's place in its block, which is not stored
   bool has_highest_quant = false;
   int highest_quant_id = 0;    // that fits
   int responsiveness_pct = 0;  // these two are what the modes weigh beside the score
@@ -47,6 +48,7 @@ struct Pick {
   int score_remainder_centi = 0;  // what rounding took off the score, so that rankings rarely tie
   Suitability suitability = Suitability::unjudged;
   CodeSet<AlternativeKind> alternatives;
+  ServingLimit serving_limit = ServingLimit::none;
   bool has_crowd = false;  // what each of `max_users` gets, where they are more than one
   int crowd_centi_tok_s = 0;
   int crowd_ttft_ms = 0;
@@ -69,87 +71,68 @@ struct Pick {
                  WholeWord<"responsiveness_pct", always, &Pick::responsiveness_pct>,
                  WholeWord<"serving_pct", always, &Pick::serving_pct>,
                  Word<"standing", always, Field<&Pick::score_remainder_centi, 7, 50, -50>,
-                      Field<&Pick::suitability, 2>, Field<&Pick::alternatives, 2>>,
+                      Field<&Pick::suitability, 2>, Field<&Pick::alternatives, 2>,
+                      Field<&Pick::ram_level, 3, 7>, Field<&Pick::serving_limit, 2>>,
                  Word<"crowd", &Pick::has_crowd, Field<&Pick::crowd_ttft_ms, 31>,
                       Field<&Pick::crowd_centi_tok_s, 31>>>;
 };
 
-// One of a pick's improvements or trades, and the set-up that it leads to. Each starts from the
-// pick, and not from the step before.
+// One of a pick's improvements or trades: the best plan once one limit is lifted. Each starts from
+// the pick's plan, and not from the step before.
 struct Step {
   std::int64_t id = 0;  // the pick's index in its block x most_steps + the position
-  StepKind kind = StepKind::smaller_quant;
+  StepKind kind = StepKind::shorter_context;
   bool has_result = false;  // the reference pages' steps are words alone
-  bool has_speed = false;
   int hardware_id = 0;
-  int quant_id = 0;
-  int context_tokens = 0;
+  int need_id = 0;
+  int machine_words_id = 0;
   Fit fit = Fit::too_heavy;
+  CommandVariant command_variant = CommandVariant::none;
   int score = 0;
   std::int64_t required_mgib = 0;
   std::int64_t decode_centi_tok_s = 0;
   std::int64_t ttft_ms = 0;
   bool is_trade = false;  // it gains something, but not a higher score; these come last
   Purchase purchase = Purchase::device;
-  int host_ram_gib = 0;     // 0: as it was
   bool needs_host = false;  // as an upgrade's
+  int host_ram_gib = 0;     // 0: as it was, as for the next
+  int gpu_memory_mib = 0;
 
-  using Words =
-      std::tuple<WholeWord<"id", always, &Step::id>, WholeWord<"kind", always, &Step::kind>,
-                 WholeWord<"hardware_id", &Step::has_result, &Step::hardware_id>,
-                 WholeWord<"quant_id", &Step::has_result, &Step::quant_id>,
-                 WholeWord<"context_tokens", &Step::has_result, &Step::context_tokens>,
-                 WholeWord<"fit", &Step::has_result, &Step::fit>,
-                 WholeWord<"score", &Step::has_result, &Step::score>,
-                 WholeWord<"required_mgib", &Step::has_result, &Step::required_mgib>,
-                 WholeWord<"decode_centi", &Step::has_speed, &Step::decode_centi_tok_s>,
-                 WholeWord<"ttft_ms", &Step::has_speed, &Step::ttft_ms>,
-                 Word<"terms", always, Field<&Step::is_trade, 1>, Field<&Step::purchase, 3>,
-                      Field<&Step::host_ram_gib, 31>, Field<&Step::needs_host, 1>>>;
+  // clang-format off
+  using Words = std::tuple<
+      WholeWord<"id", always, &Step::id>,
+      WholeWord<"hardware_id", &Step::has_result, &Step::hardware_id>,
+      WholeWord<"need_id", &Step::has_result, &Step::need_id>,
+      WholeWord<"machine_words_id", &Step::has_result, &Step::machine_words_id>,
+      Word<"judgement", &Step::has_result,
+           Field<&Step::fit, 3>,
+           Field<&Step::command_variant, 3>,
+           Field<&Step::score, 7, 100>>,
+      WholeWord<"required_mgib", &Step::has_result, &Step::required_mgib>,
+      WholeWord<"decode_centi", &Step::has_result, &Step::decode_centi_tok_s>,
+      WholeWord<"ttft_ms", &Step::has_result, &Step::ttft_ms>,
+      Word<"terms", always,
+           Field<&Step::kind, 4>,
+           Field<&Step::is_trade, 1>,
+           Field<&Step::purchase, 3>,
+           Field<&Step::needs_host, 1>,
+           Field<&Step::host_ram_gib, 16, 65535>,
+           Field<&Step::gpu_memory_mib, 31>>>;
+  // clang-format on
 };
 
-inline Step step_to(std::int64_t device, std::int64_t quant, int context_tokens,
-                    const GridCell& cell) {
+inline Step step_to(std::int64_t device, const Plan& plan) {
   return {.has_result = true,
-          .has_speed = runs(cell.outcome.fit),
           .hardware_id = static_cast<int>(device),
-          .quant_id = static_cast<int>(quant),
-          .context_tokens = context_tokens,
-          .fit = cell.outcome.fit,
-          .score = cell.score,
-          .required_mgib = cell.required_mgib,
-          .decode_centi_tok_s = cell.decode_centi_tok_s,
-          .ttft_ms = cell.ttft_ms};
+          .need_id = plan.need_id,
+          .machine_words_id = plan.machine_words_id,
+          .fit = plan.outcome.fit,
+          .command_variant = plan.outcome.command_variant,
+          .score = plan.score,
+          .required_mgib = plan.required_mgib,
+          .decode_centi_tok_s = plan.decode_centi_tok_s,
+          .ttft_ms = plan.ttft_ms};
 }
-
-// How one tool gets one model in one quant: a template's code in the wording's "command" group,
-// and the words, already quoted for a shell, that fill it.
-struct RunRecipe {
-  std::string tool;
-  std::string code;
-  std::string name;
-  std::string other_name;
-  std::string preparation;
-  std::string options;
-  double download_gib = 0;            // 0: the weights are the user's own
-  std::vector<std::string> notes;     // codes of the "command_note" group
-  std::vector<std::string> variants;  // the only ones that the tool can be told; none: all
-};
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecipe, tool, code, name, other_name,
-                                                preparation, options, download_gib, notes, variants)
-
-// What a machine adds to a command: before the program's name, and after its other options.
-struct MachineWords {
-  std::string environment;
-  std::string machine_options;
-  // Codes of the wording's "command_note" group, to say after the recipe's own and before them.
-  std::vector<std::string> machine_notes;
-  std::vector<std::string> leading_notes;
-
-  bool operator==(const MachineWords&) const = default;
-};
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineWords, environment, machine_options, machine_notes,
-                                   leading_notes)
 
 // The slugs of the devices that a page lists, under "best", "per_dollar", "per_watt" and "to_rent".
 using HardwareLists = std::map<std::string, std::vector<std::string>>;
@@ -158,19 +141,14 @@ using HardwareLists = std::map<std::string, std::vector<std::string>>;
 struct ModelAdvice {
   std::int64_t id = 0;
   MoreModels more_models = MoreModels::best;
-  std::vector<std::vector<RunRecipe>> recipes;  // by quant
-  std::vector<ListedBuild> builds;              // those with a slot come first, in its order
-  // By "TOOL DEVICE WORKLOAD QUANT", or else "TOOL DEVICE QUANT", "TOOL DEVICE" or "TOOL".
-  std::map<std::string, MachineWords> machine_words;
-  std::set<int> tensor_splits = {1};  // the numbers of GPUs over which the rigs split a layer
+  std::vector<ListedBuild> builds;  // those with a slot come first, in its order
   // By workload and mode, the slugs of the devices to buy.
   std::map<std::string, std::map<std::string, std::vector<std::string>>> best_buys;
   std::map<std::string, std::map<std::string, HardwareLists>> hardware_lists;  // keyed likewise
   std::optional<int> speed_digits;  // the significant digits that speeds earn; none: as stored
   bool is_fitted = true;            // whether the speeds were fitted on the catalog's measurements
 
-  FITGRID_FIELDS(id, more_models, recipes, builds, machine_words, tensor_splits, best_buys,
-                 hardware_lists, speed_digits, is_fitted);
+  FITGRID_FIELDS(id, more_models, builds, best_buys, hardware_lists, speed_digits, is_fitted);
 };
 
 }  // namespace fitgrid

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "schema/grid/build_result.hpp"
+#include "schema/grid/commands.hpp"
 #include "schema/grid/ladder.hpp"
 #include "schema/grid/pick.hpp"
 #include "schema/records/launch.hpp"
@@ -38,15 +39,25 @@ struct GridShape {
   [[nodiscard]] std::int64_t need_index(std::int64_t workload, std::int64_t quant) const {
     return workload * quants + quant;
   }
+  [[nodiscard]] std::int64_t task_slots() const { return workloads + most_rungs; }
+  [[nodiscard]] std::int64_t plan_ids_per_model() const {
+    return hardware * task_slots() * ram_levels;
+  }
+  [[nodiscard]] std::int64_t task_index(std::int64_t device, std::int64_t slot) const {
+    return device * task_slots() + slot;
+  }
+
   // Within the budgets, which all models share.
   [[nodiscard]] std::int64_t budget_index(std::int64_t device, std::int64_t quant) const {
     return device * quants + quant;
   }
 };
 
-// What a model needs for a workload in a quant, on any device.
+// What a model needs for a workload in one set-up, on any device.
 struct Need {
   std::int64_t id = 0;
+  int quant_id = 0;
+  int budget_quant_id = 0;  // one of the grid's that has the same runtime
   std::int64_t weights_mgib = 0;
   std::int64_t weights_less_embedding_mgib = 0;
   std::int64_t kv_cache_mgib = 0;  // with the recurrent state
@@ -68,23 +79,33 @@ struct Need {
   std::optional<double> quant_factor;
   std::optional<double> context_factor;
   std::optional<int> thinking_tokens;
-  // How the runtime is started. Only a what-if departs from these.
+
+  // What is downloaded. These are none for a build that has to be made.
+  std::optional<std::string> label;
+  std::optional<std::string> repo;
+  std::optional<std::string> file_name;
+  std::optional<std::int64_t> file_bytes;
+
+  // How the runtime is started.
   KvType kv_type = KvType::f16;
-  bool drops_vision = false;
-  bool drafts = false;
   Speculative speculative = Speculative::none;
-  bool is_tower_in_ram = false;
-  std::optional<int> micro_batch_tokens;  // none: the runtime's own, as for the next
-  std::optional<SplitMode> split_mode;
+  bool has_vision = false;
+  std::optional<int> micro_batch_tokens;
+  SplitMode split_mode = SplitMode::layer;
+  CodeSet<Tuning> tunings;
+  int recipes_id = 0;  // 0: it has no command
 
   [[nodiscard]] std::int64_t weights_bytes() const { return (weights_mgib << 20) / 1000 << 10; }
 
-  FITGRID_FIELDS(id, weights_mgib, weights_less_embedding_mgib, kv_cache_mgib, recurrent_mgib,
-                 q8_cache_saving_mgib, compute_mgib, vision_mgib, context_tokens, context_cut,
-                 prompt_tokens, depth_tokens, load_ms, weights_basis, mxfp4_experts, supply,
-                 build_id, smaller_quant_id, quality, quant_factor, context_factor, thinking_tokens,
-                 kv_type, drops_vision, drafts, speculative, is_tower_in_ram, micro_batch_tokens,
-                 split_mode);
+  static void fields(auto& self, auto visit) {
+    FITGRID_VISIT(id, quant_id, budget_quant_id, weights_mgib, weights_less_embedding_mgib,
+                  kv_cache_mgib, recurrent_mgib, q8_cache_saving_mgib, compute_mgib, vision_mgib,
+                  context_tokens, context_cut, prompt_tokens, depth_tokens, load_ms, weights_basis,
+                  mxfp4_experts, supply, build_id, smaller_quant_id, quality, quant_factor,
+                  context_factor, thinking_tokens);
+    FITGRID_VISIT(label, repo, file_name, file_bytes, kv_type, speculative, has_vision,
+                  micro_batch_tokens, split_mode, tunings, recipes_id);
+  }
 };
 
 // What a device offers to a quant's runtime, for any model.
@@ -109,27 +130,39 @@ struct Budget {
 // All the results of one model. GridShape gives the indexes.
 struct ModelBlock {
   std::int64_t model_id = 0;
-  std::vector<Need> needs;
+  std::vector<Need> needs;  // the grid's, and then those of plans
   std::vector<GridCell> cells;
   std::vector<Pick> picks;
   ModelAdvice advice;
   // These are sparse, and in the order of their ids.
+  std::vector<PlanTask> tasks;
+  std::vector<RunRecipe> recipes;
+  std::vector<MachineWords> machine_words;
+  std::vector<Plan> plans;
   std::vector<Step> steps;
   std::vector<RungNeed> rung_needs;
   std::vector<Rung> rungs;
-  std::vector<RungPick> rung_picks;
   std::vector<Served> serving;
   std::vector<BuildResult> build_results;
 };
 
 // Calls visit(table, member, ids) for each sparse list. A model has that many ids in the table.
 void for_each_sparse_table(const GridShape& shape, auto&& visit) {
+  visit("_plans", &ModelBlock::plans, shape.plan_ids_per_model());
   visit("_steps", &ModelBlock::steps, shape.picks_per_model() * most_steps);
   visit("_rung_needs", &ModelBlock::rung_needs, shape.quants * rung_slots);
   visit("_rungs", &ModelBlock::rungs, shape.hardware * shape.quants * rung_slots);
-  visit("_rung_picks", &ModelBlock::rung_picks, shape.hardware * most_rungs);
   visit("_serving", &ModelBlock::serving, shape.picks_per_model() * user_levels);
   visit("_build_results", &ModelBlock::build_results, shape.hardware * most_labels);
+}
+
+// Calls visit(table, member) for each list that holds text, and so is stored through SQLite.
+inline constexpr std::int64_t record_ids_per_model = 1 << 24;
+void for_each_record_table(auto&& visit) {
+  visit("_needs", &ModelBlock::needs);
+  visit("_tasks", &ModelBlock::tasks);
+  visit("_recipes", &ModelBlock::recipes);
+  visit("_machine_words", &ModelBlock::machine_words);
 }
 
 // The rows of a sparse list that belong to one index, where each index has `slots` ids.
@@ -139,6 +172,22 @@ std::span<const Row> rows_at(const std::vector<Row>& rows, std::int64_t index, i
   return {first, std::ranges::find_if(first, rows.end(), [&](const Row& row) {
             return row.id >= (index + 1) * slots;
           })};
+}
+
+// Points each pick to its plan. False if one has none.
+inline bool link_plans(const GridShape& shape, ModelBlock& block) {
+  auto plan = block.plans.begin();
+  for (std::int64_t index = 0; index < std::ssize(block.picks); ++index) {
+    Pick& pick = block.picks[index];
+    const std::int64_t task = shape.task_index(index / shape.workloads, index % shape.workloads);
+    plan =
+        std::ranges::find(plan, block.plans.end(), task * ram_levels + pick.ram_level, &Plan::id);
+    if (plan == block.plans.end()) {
+      return false;
+    }
+    pick.plan_place = static_cast<int>(plan - block.plans.begin());
+  }
+  return true;
 }
 
 }  // namespace fitgrid

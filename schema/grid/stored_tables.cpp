@@ -6,6 +6,7 @@
 #include "schema/grid/build_columns.hpp"
 #include "schema/grid/cost_columns.hpp"
 #include "schema/grid/ladder_columns.hpp"
+#include "schema/grid/plan_columns.hpp"
 #include "schema/sqlite/database.hpp"
 
 namespace fitgrid {
@@ -137,6 +138,16 @@ std::string views_sql() {
       {"as_text", declared_as("text")},
       {"most_steps", fmt::to_string(most_steps)},
       {"most_rungs", fmt::to_string(most_rungs)},
+      {"most_tools", fmt::to_string(most_tools)},
+      {"ram_levels", fmt::to_string(ram_levels)},
+      {"record_ids", fmt::to_string(record_ids_per_model)},
+      {"plan_need_id", of<&Plan::need_id>(Alias{"c"}).text},
+      {"pick_ram_level", of<&Pick::ram_level>(Alias{"p"}).text},
+      {"ease", typed(ease(Alias{"c"}))},
+      {"split_mode", typed(split_mode(Alias{"n"}, Alias{"b"}))},
+      // As command_text has it.
+      {"command", typed(Sql<Text>{"r.preparation || k.program || r.weights || k.sizes || r.options "
+                                  "|| k.placement || r.ending"})},
       {"most_labels", fmt::to_string(most_labels)},
       {"rung_slots", fmt::to_string(rung_slots)},
       {"user_levels", fmt::to_string(user_levels)},
@@ -163,6 +174,8 @@ std::string views_sql() {
   add_placeholders("pick", described_pick, texts);
   add_placeholders("step", described_steps, texts);
   add_placeholders("rung", described_rungs, texts);
+  add_placeholders("setup", described_setup, texts);
+  add_placeholders("context_fit", described_context_fits, texts);
   add_placeholders("serving", described_serving, texts);
   add_placeholders("build", described_builds, texts);
   add_placeholders("costs", described_costs, texts);

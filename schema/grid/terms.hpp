@@ -43,6 +43,11 @@ struct Decimal {
 template <class T>
 concept IsReal = std::is_floating_point_v<T> || requires { T::places; };
 
+// Someone's own words, which need escaping where a slug does not.
+struct Text {
+  std::string_view words;
+};
+
 // A table in a query. An optional one is joined where it may have no row.
 struct Alias {
   std::string_view name;
@@ -238,6 +243,10 @@ auto decimal(const IsTerm auto& units) {
 
 auto gib(const IsTerm auto& mgib) {
   return decimal<3>(mgib);
+}
+
+auto as_text(const IsTerm auto& term) {
+  return strict("{}", [](std::string_view words) { return Text{words}; }, term);
 }
 
 // The two branches must be known wherever the result is used.

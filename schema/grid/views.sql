@@ -23,6 +23,10 @@ FROM _advice a CROSS JOIN json_each(a.builds);
 CREATE UNIQUE INDEX _listed_by_slot ON _listed (model_id, slot);
 CREATE UNIQUE INDEX _listed_by_quant ON _listed (model_id, quant_id);
 
+CREATE TABLE _any_quants (id INTEGER PRIMARY KEY, slug TEXT, swept_runtime TEXT, bits INTEGER);
+INSERT INTO _any_quants SELECT id, slug, swept_runtime, bits FROM _quants
+                  UNION SELECT id, slug, swept_runtime, bits FROM _other_quants;
+
 CREATE VIEW run AS
 -- How these results were made.
 SELECT computed_at, fitgrid_version, estimator, inputs_sha256, calibration_sha256,
@@ -105,13 +109,56 @@ LEFT JOIN _quants highest ON highest.id = p.highest_quant_id
 CROSS JOIN _quants q
 CROSS JOIN _cells c ON c.rowid = 1 + p.id * g.quant_count + q.id
 LEFT JOIN _outcomes o ON o.id = {outcome_id}
-LEFT JOIN _needs n ON n.id = (m.id * g.workload_count + w.id) * g.quant_count + q.id
+LEFT JOIN _needs n ON n.id = m.id * {record_ids} + w.id * g.quant_count + q.id
 LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + q.id
 WHERE g.rowid = 1;
 
 CREATE VIEW best_fits AS
--- A row for every model x hardware x workload, at its recommended quant.
-SELECT * FROM results WHERE quant = recommended_quant;
+-- A row for every model x hardware x workload: its plan, with the device's own RAM.
+SELECT {results},
+       {setup}, {split_mode} AS split_mode, {command} AS command, {ease} AS ease, q.bits,
+       (SELECT ifnull(h.used_host_ram_gib, h.memory_gib * h.gpu_count) {as_real}) AS installed_ram_gib
+FROM _run g
+CROSS JOIN _models m
+CROSS JOIN _hardware h
+CROSS JOIN _workloads w
+CROSS JOIN _picks p ON p.id = (m.id * g.hardware_count + h.id) * g.workload_count + w.id
+LEFT JOIN _quants recommended ON recommended.id = p.quant_id
+LEFT JOIN _quants highest ON highest.id = p.highest_quant_id
+CROSS JOIN _plans c ON c.id = ((m.id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + w.id) * {ram_levels} + {pick_ram_level}
+LEFT JOIN _outcomes o ON o.id = {outcome_id}
+LEFT JOIN _needs n ON n.id = m.id * {record_ids} + {plan_need_id}
+LEFT JOIN _any_quants q ON q.id = n.quant_id
+LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
+LEFT JOIN _machine_words k ON k.id = m.id * {record_ids} + c.machine_words_id * {most_tools}
+LEFT JOIN _recipes r ON r.id = m.id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
+WHERE g.rowid = 1;
+
+CREATE VIEW plans AS
+-- The best way to run each model on each device, by its RAM: for each workload at its own context,
+-- and for the default workload at each rung. A plan holds until more RAM allows a better one.
+SELECT m.slug AS model, h.slug AS hardware, ram.installed_ram_gib, w.slug AS workload, t.context_tokens,
+       q.slug AS quant, q.bits, q.swept_runtime AS runtime, {setup}, {split_mode} AS split_mode,
+       o.fit, o.placement, o.verdict, o.grade, {results.score} AS score, {ease} AS ease,
+       {results.required_gib} AS required_gib, {results.headroom_gib} AS headroom_gib,
+       {results.host_ram_gib} AS host_ram_gib, {results.decode_tok_s} AS decode_tok_s, c.ttft_ms,
+       {command} AS command
+FROM _run g
+CROSS JOIN _models m
+CROSS JOIN _hardware h
+CROSS JOIN _ram_sizes ram NOT INDEXED ON ram.id >= h.id * {ram_levels} AND ram.id < (h.id + 1) * {ram_levels}
+                                     AND (ram.installed_ram_gib > 0 OR ram.is_own)
+CROSS JOIN _tasks t NOT INDEXED ON t.id >= m.id * {record_ids} AND t.id < (m.id + 1) * {record_ids}
+CROSS JOIN _workloads w ON w.id = t.workload_id
+CROSS JOIN _plans c ON c.id = (
+  SELECT max(id) FROM _plans WHERE id <= ((m.id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + t.slot) * {ram_levels} + ram.id % {ram_levels})
+LEFT JOIN _outcomes o ON o.id = {outcome_id}
+LEFT JOIN _needs n ON n.id = m.id * {record_ids} + {plan_need_id}
+LEFT JOIN _any_quants q ON q.id = n.quant_id
+LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
+LEFT JOIN _machine_words k ON k.id = m.id * {record_ids} + c.machine_words_id * {most_tools}
+LEFT JOIN _recipes r ON r.id = m.id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
+WHERE g.rowid = 1;
 
 CREATE VIEW model_needs AS
 -- What a model needs on any device, and the parts of the score that no device changes.
@@ -121,7 +168,7 @@ FROM _run g
 CROSS JOIN _models m
 CROSS JOIN _workloads w
 CROSS JOIN _quants q
-CROSS JOIN _needs n ON n.id = (m.id * g.workload_count + w.id) * g.quant_count + q.id
+CROSS JOIN _needs n ON n.id = m.id * {record_ids} + w.id * g.quant_count + q.id
 LEFT JOIN _listed l ON l.model_id = m.id AND l.quant_id = q.id
 LEFT JOIN _quants smaller ON smaller.id = n.smaller_quant_id
 LEFT JOIN _needs less ON less.id = n.id - q.id + n.smaller_quant_id
@@ -139,7 +186,10 @@ WHERE g.rowid = 1;
 CREATE VIEW _pairs AS
 -- Each pick with its names, for the views below.
 SELECT m.slug AS model, h.slug AS hardware, w.slug AS workload, p.*, h.id AS hardware_id,
-       g.workload_count, g.quant_count, 1 + p.id * g.quant_count + p.quant_id AS cell_id
+       m.id * {record_ids} AS first_record_id, g.workload_count, g.quant_count,
+       (g.workload_count + {most_rungs}) * {ram_levels} AS plans_per_device,
+       ((m.id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + w.id) * {ram_levels} AS first_plan_id,
+       ((m.id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + w.id) * {ram_levels} + {pick_ram_level} AS plan_id
 FROM _run g
 CROSS JOIN _models m
 CROSS JOIN _hardware h
@@ -148,7 +198,7 @@ CROSS JOIN _picks p ON p.id = (m.id * g.hardware_count + h.id) * g.workload_coun
 WHERE g.rowid = 1;
 
 CREATE VIEW rankings AS
--- The pairs that run, at their recommended quant. Order by rank_score DESC, decode_tok_s DESC.
+-- The pairs that run, each in its plan. Order by rank_score DESC, decode_tok_s DESC.
 SELECT p.model, p.hardware, p.workload, d.slug AS mode, {rank_score} AS rank_score,
        q.slug AS quant, o.fit, o.grade, {standing.score} AS score,
        {standing.decode_tok_s} AS decode_tok_s, c.ttft_ms, {standing.max_users} AS max_users,
@@ -157,10 +207,11 @@ SELECT p.model, p.hardware, p.workload, d.slug AS mode, {rank_score} AS rank_sco
        {standing.required_gib} AS required_gib, {standing.safe_context_tokens} AS safe_context_tokens,
        {pick}
 FROM _pairs p
-CROSS JOIN _cells c ON c.rowid = p.cell_id
+CROSS JOIN _plans c ON c.id = p.plan_id
 CROSS JOIN _outcomes o ON o.id = {outcome_id} AND o.grade <> 'F'
 LEFT JOIN _hardware h ON h.id = p.hardware_id
-LEFT JOIN _quants q ON q.id = p.quant_id
+LEFT JOIN _needs n ON n.id = p.first_record_id + {plan_need_id}
+LEFT JOIN _any_quants q ON q.id = n.quant_id
 CROSS JOIN _modes d;
 
 CREATE VIEW _changes AS
@@ -172,25 +223,33 @@ SELECT p.model, p.hardware, p.workload, (SELECT s.id % {most_steps} + 1 {as_inte
        {step.new_score} AS new_score, {step.new_required_gib} AS new_required_gib,
        {step.new_decode_tok_s} AS new_decode_tok_s, {step.new_ttft_ms} AS new_ttft_ms,
        {step.new_host_ram_gib} AS new_host_ram_gib, {step.purchase} AS purchase,
-       {step.new_runtime} AS new_runtime, {step_usd} AS cost_usd, {step.is_trade} AS is_trade
+       {step.new_runtime} AS new_runtime, {step_usd} AS cost_usd, {step.is_trade} AS is_trade,
+       {step.new_gpu_memory_mib} AS new_gpu_memory_mib, n.label AS new_label, n.kv_type AS new_kv_type,
+       {command} AS command
 FROM _pairs p
 CROSS JOIN _steps s NOT INDEXED ON s.id >= p.id * {most_steps} AND s.id < (p.id + 1) * {most_steps}
-LEFT JOIN _quants was ON was.id = p.summary_quant_id
+LEFT JOIN _plans c ON c.id = p.plan_id
+LEFT JOIN _needs planned ON planned.id = p.first_record_id + {plan_need_id}
+LEFT JOIN _any_quants was ON was.id = iif(p.summary_quant_id = p.quant_id, planned.quant_id, p.summary_quant_id)
 LEFT JOIN _hardware own ON own.id = p.hardware_id
 LEFT JOIN _hardware h ON h.id = s.hardware_id
-LEFT JOIN _quants q ON q.id = s.quant_id;
+LEFT JOIN _needs n ON n.id = p.first_record_id + s.need_id
+LEFT JOIN _any_quants q ON q.id = n.quant_id
+LEFT JOIN _machine_words k ON k.id = p.first_record_id + s.machine_words_id * {most_tools}
+LEFT JOIN _recipes r ON r.id = p.first_record_id + n.recipes_id * {most_tools} + k.recipe_place;
 
 CREATE VIEW improvements AS
 -- Changes that raise the score, the cheapest kind first.
 SELECT model, hardware, workload, position, step, from_quant, new_hardware, new_quant,
        new_context_tokens, new_fit, new_score, new_required_gib, new_decode_tok_s, new_ttft_ms,
-       new_runtime, new_host_ram_gib, purchase, cost_usd
+       new_runtime, new_host_ram_gib, purchase, cost_usd, new_gpu_memory_mib, new_label, new_kv_type, command
 FROM _changes WHERE NOT is_trade;
 
 CREATE VIEW trades AS
 -- Changes that gain speed or room at the cost of something else, and do not raise the score.
 SELECT model, hardware, workload, position, step, from_quant, new_quant, new_context_tokens, new_fit,
-       new_score, new_required_gib, new_decode_tok_s, new_ttft_ms, new_runtime
+       new_score, new_required_gib, new_decode_tok_s, new_ttft_ms, new_runtime, new_gpu_memory_mib, new_label,
+       new_kv_type, command
 FROM _changes WHERE is_trade;
 
 CREATE VIEW upgrades AS
@@ -204,10 +263,11 @@ FROM (SELECT p.*, slot.id AS position, {upgrade_in_slot} AS upgrade
       FROM _pairs p CROSS JOIN _upgrade_slots slot) u
 CROSS JOIN _hardware h ON h.id = {upgrade_hardware_id}
 LEFT JOIN _hardware own ON own.id = u.hardware_id
-LEFT JOIN _cells here ON here.rowid = u.cell_id
-LEFT JOIN _picks there ON there.id = u.id + (h.id - u.hardware_id) * u.workload_count
-LEFT JOIN _quants q ON q.id = there.quant_id
-LEFT JOIN _cells c ON c.rowid = 1 + there.id * u.quant_count + there.quant_id
+LEFT JOIN _plans here ON here.id = u.plan_id
+LEFT JOIN _picks p ON p.id = u.id + (h.id - u.hardware_id) * u.workload_count
+LEFT JOIN _plans c ON c.id = u.first_plan_id + (h.id - u.hardware_id) * u.plans_per_device + {pick_ram_level}
+LEFT JOIN _needs n ON n.id = u.first_record_id + {plan_need_id}
+LEFT JOIN _any_quants q ON q.id = n.quant_id
 LEFT JOIN _outcomes o ON o.id = {outcome_id};
 
 CREATE VIEW context_results AS
@@ -219,7 +279,7 @@ CROSS JOIN _hardware h
 CROSS JOIN _quants q
 CROSS JOIN _cells c ON c.rowid = 1 + (m.id * g.hardware_count + h.id) * g.workload_count * g.quant_count + q.id
 LEFT JOIN _outcomes o ON o.id = {outcome_id}
-LEFT JOIN _needs n ON n.id = m.id * g.workload_count * g.quant_count + q.id
+LEFT JOIN _needs n ON n.id = m.id * {record_ids} + q.id
 LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + q.id
 CROSS JOIN _rung_needs rn NOT INDEXED ON rn.id >= (m.id * g.quant_count + q.id) * {rung_slots}
                                      AND rn.id < (m.id * g.quant_count + q.id + 1) * {rung_slots}
@@ -227,28 +287,36 @@ LEFT JOIN _rungs r ON r.id = ((m.id * g.hardware_count + h.id) * g.quant_count +
 WHERE g.rowid = 1;
 
 CREATE VIEW context_fits AS
--- A row for every model x hardware x context, at its best quant and cache type.
-SELECT m.slug AS model, h.slug AS hardware, {rung}
+-- The plan of each model on each device at each rung, with the device's own RAM.
+SELECT m.slug AS model, h.slug AS hardware, {context_fit},
+       n.label, n.repo, n.file_name, n.file_bytes AS weights_bytes,
+       n.speculative, n.has_vision AS vision, n.micro_batch_tokens, {split_mode} AS split_mode, {command} AS command
 FROM _run g
 CROSS JOIN _models m
 CROSS JOIN _hardware h
-CROSS JOIN _rung_picks p NOT INDEXED ON p.id >= (m.id * g.hardware_count + h.id) * {most_rungs}
-                                    AND p.id < (m.id * g.hardware_count + h.id + 1) * {most_rungs}
-CROSS JOIN _rung_needs rn ON rn.id = (m.id * g.quant_count + p.quant_id) * {rung_slots} + p.slot
-LEFT JOIN _quants q ON q.id = p.quant_id
-LEFT JOIN _cells c ON c.rowid = 1 + (m.id * g.hardware_count + h.id) * g.workload_count * g.quant_count + p.quant_id
+CROSS JOIN _ram_sizes ram NOT INDEXED ON ram.id >= h.id * {ram_levels} AND ram.id < (h.id + 1) * {ram_levels} AND ram.is_own
+CROSS JOIN _tasks t NOT INDEXED ON t.id >= m.id * {record_ids} AND t.id < (m.id + 1) * {record_ids} AND t.is_rung
+CROSS JOIN _plans c ON c.id = (
+  SELECT max(id) FROM _plans WHERE id <= ((m.id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + t.slot) * {ram_levels} + ram.id % {ram_levels})
 LEFT JOIN _outcomes o ON o.id = {outcome_id}
-LEFT JOIN _needs n ON n.id = m.id * g.workload_count * g.quant_count + p.quant_id
-LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + p.quant_id
-LEFT JOIN _rungs r ON r.id = ((m.id * g.hardware_count + h.id) * g.quant_count + p.quant_id) * {rung_slots} + p.slot
+LEFT JOIN _needs n ON n.id = m.id * {record_ids} + {plan_need_id}
+LEFT JOIN _any_quants q ON q.id = n.quant_id
+LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
+LEFT JOIN _machine_words k ON k.id = m.id * {record_ids} + c.machine_words_id * {most_tools}
+LEFT JOIN _recipes r ON r.id = m.id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
 WHERE g.rowid = 1;
 
 CREATE VIEW serving AS
--- What each of 1, 4, 16 and 64 users gets, wherever memory holds their contexts.
-SELECT p.model, p.hardware, p.workload, {serving}
+-- The plan for 1, 4, 16 and 64 users, wherever memory holds their contexts and it is fast enough to use.
+SELECT p.model, p.hardware, p.workload, {serving},
+       {setup}, {split_mode} AS split_mode, {command} AS command, q.swept_runtime AS runtime
 FROM _pairs p
 CROSS JOIN _serving s NOT INDEXED ON s.id >= p.id * {user_levels} AND s.id < (p.id + 1) * {user_levels}
-LEFT JOIN _quants q ON q.id = s.quant_id;
+LEFT JOIN _needs n ON n.id = p.first_record_id + s.need_id
+LEFT JOIN _any_quants q ON q.id = n.quant_id
+LEFT JOIN _budgets b ON b.id = p.hardware_id * p.quant_count + n.budget_quant_id
+LEFT JOIN _machine_words k ON k.id = p.first_record_id + s.machine_words_id * {most_tools}
+LEFT JOIN _recipes r ON r.id = p.first_record_id + n.recipes_id * {most_tools} + k.recipe_place;
 
 CREATE VIEW prices AS
 -- Every dated price of a device. A rig's is that of all its cards: as stated, or as their sum.
@@ -311,9 +379,8 @@ CROSS JOIN _hardware h
 CROSS JOIN _workloads w
 CROSS JOIN _serving s NOT INDEXED ON s.id >= ((m.id * g.hardware_count + h.id) * g.workload_count + w.id) * {user_levels}
                                  AND s.id < ((m.id * g.hardware_count + h.id) * g.workload_count + w.id + 1) * {user_levels}
-LEFT JOIN _quants q ON q.id = s.quant_id
-LEFT JOIN _cells c ON c.rowid = 1 + s.id / {user_levels} * g.quant_count + s.quant_id
-LEFT JOIN _needs n ON n.id = (m.id * g.workload_count + w.id) * g.quant_count + s.quant_id
+LEFT JOIN _needs n ON n.id = m.id * {record_ids} + s.need_id
+LEFT JOIN _any_quants q ON q.id = n.quant_id
 WHERE g.rowid = 1 AND a.rowid = 1;
 
 CREATE VIEW measurements AS

@@ -57,10 +57,10 @@ FITGRID_ENUM(Limit, not_supported, not_enough_memory, offload_active, shared_is_
              slow_first_token, context_cut, context_limit_unknown, heavy_quantization, layer_split,
              no_red_flags);
 
-// An improvement or a trade. Those from more_vram to more_host_ram are the reference pages'.
-FITGRID_ENUM(StepKind, smaller_quant, q8_cache, shorter_context, other_device, more_vram,
-             larger_pool, remove_offload, more_bandwidth, prefer_cuda, buy_headroom, more_host_ram,
-             other_runtime, more_ram, drafting, text_only, other_runtime_and_cache);
+// An improvement or a trade. Those from more_vram on are the reference pages'.
+FITGRID_ENUM(StepKind, more_gpu_memory, other_runtime, shorter_context, more_ram, other_device,
+             more_vram, larger_pool, remove_offload, more_bandwidth, prefer_cuda, buy_headroom,
+             more_host_ram);
 
 FITGRID_ENUM(UpgradeReason, makes_it_fit, removes_offload, faster, adds_headroom, more_bits,
              starts_sooner);
@@ -89,7 +89,13 @@ FITGRID_ENUM(Mark, shape_approximate, shape_inferred, weights_approximate, weigh
              mxfp4_experts, quality_estimated, flops_assumed, unseen_mechanism, quantized_cache,
              no_vision, drafting, thinks_first, yarn);
 
-// These six choose among a page's sentences, commands and lists.
+// How a set-up departs from the plain one.
+FITGRID_ENUM(Tuning, quantized_cache, drafting, text_only, tower_in_ram, micro_batch, tensor_split);
+
+// Why there is no plan for the next number of users.
+FITGRID_ENUM(ServingLimit, none, memory, speed);
+
+// These five choose among a page's sentences, commands and lists.
 enum class Summary : std::uint8_t { on_device, offloaded, too_heavy, unsupported, split };
 constexpr auto enum_names(Summary /*tag*/) {
   return name_list("summary", "summary_offloaded", "summary_too_heavy", "summary_unsupported",
@@ -108,10 +114,6 @@ FITGRID_ENUM(ContextAnswer, on_device, offloaded, unknown, no);
 // runtime is left to spread an offloaded model over several cards; it spans several computers.
 FITGRID_ENUM(CommandVariant, device, experts_on_host, layers_on_host, none, both_on_host, cpu,
              fitted, cluster);
-
-// What a command cuts down for lack of memory: llama-server's copies of past prompts in RAM, or how
-// many requests vLLM keeps a recurrent state for.
-FITGRID_ENUM(Economy, none, few_checkpoints, no_prompt_caches, few_sequences, one_sequence);
 
 // What a page offers in place of its pair: a smaller relative of the model, if one scores more on
 // the device, and the first device of its list to rent.

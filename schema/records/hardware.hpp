@@ -162,10 +162,12 @@ inline bool needs_server(const Hardware& hardware) {
   return hardware.segment == "datacenter" || hardware.gpu_count > 2;
 }
 
-// Judgements: a laptop, a dual-channel DDR5 desktop, or an eight-channel server.
+// Judgements: a laptop, a dual-channel DDR5 desktop, or an eight-channel server. Most people have
+// 16 or 32 GiB, and those who pay for more GPU memory tend to have more RAM.
 inline Host host_of(const Hardware& hardware) {
-  constexpr Host laptop{.ram_gib = 32, .bandwidth_gb_s = 76.8, .cores = 8};
-  constexpr Host desktop{.ram_gib = 64, .bandwidth_gb_s = 89.6, .cores = 8};
+  const double gpu_gib = hardware.memory_gib * hardware.gpu_count;
+  const Host laptop{.ram_gib = gpu_gib <= 8 ? 16.0 : 32.0, .bandwidth_gb_s = 76.8, .cores = 8};
+  const Host desktop{.ram_gib = gpu_gib < 24 ? 32.0 : 64.0, .bandwidth_gb_s = 89.6, .cores = 8};
   constexpr Host server{.ram_gib = 256, .bandwidth_gb_s = 204.8, .cores = 32};
   const Host personal = hardware.segment == "laptop" ? laptop : desktop;
   const Host usual = needs_server(hardware) ? server : personal;

@@ -17,12 +17,12 @@ constexpr int usual_draft_tokens(Speculative method) {
   constexpr std::array by_method = {0, 2, 4};
   return by_method.at(static_cast<std::size_t>(method));
 }
-inline constexpr int draft_tokens = usual_draft_tokens(Speculative::mtp);
 
 // How several cards share a model: each takes some layers, or a part of every layer.
 FITGRID_ENUM(SplitMode, layer, tensor);
 
-// How a runtime is started, on any machine. The defaults are the nightly grid's.
+// How a runtime is started, on any machine. The defaults are the plain set-up. A plan keeps what
+// a question states, and chooses the rest.
 struct Launch {
   KvType kv_type = KvType::f16;
   std::optional<int> context_tokens;  // none: the workload's
@@ -33,6 +33,9 @@ struct Launch {
   std::optional<int> draft_tokens;        // none: the usual number
   std::optional<int> micro_batch_tokens;  // none: the runtime's own, as for the next
   std::optional<SplitMode> split_mode;
+  bool states_cache = false;
+  bool states_vision = false;
+  bool states_drafting = false;
 
   bool operator==(const Launch&) const = default;
 };

@@ -25,6 +25,8 @@ struct SharedMemory {
   double reserve_gib = 0;
   std::string_view rule = "RAM x 75% that the GPU can be given";
   double server_fraction = 0;  // of the share, where a server's usual one is more than is ever free
+  bool can_be_raised = false;
+  std::string_view raising_command;  // for so many MiB; empty: it takes a new boot
 };
 
 struct Vendor {
@@ -55,6 +57,7 @@ inline constexpr auto vendors = std::to_array<Vendor>({
      .owns_backend = true,
      .prefers_vulkan_without_matrix_units = true,
      .server_kernels = {.exist = true, .int4 = true},
+     .shared_memory = {.can_be_raised = true},
      .reference_efficiency = 0.58},
     {.name = "intel",
      .backend = Backend::sycl,
@@ -63,6 +66,8 @@ inline constexpr auto vendors = std::to_array<Vendor>({
     {.name = "apple",
      .backend = Backend::metal,
      .owns_backend = true,
+     .shared_memory = {.can_be_raised = true,
+                       .raising_command = "sudo sysctl iogpu.wired_limit_mb={} && "},
      .reference_efficiency = 0.62},
 });
 

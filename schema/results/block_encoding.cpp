@@ -30,6 +30,19 @@ void add_keyed_rows(PackedBlock& packed, std::string_view table, std::int64_t fi
   digest.add(table).add(std::span<const std::int64_t>(packed.words.begin(), word));
 }
 
+void pack_plans(const GridShape& shape, const ModelBlock& block, PackedBlock& packed,
+                Checksum& digest) {
+  packed.plans.clear();
+  for (Plan plan : block.plans) {
+    plan.outcome_id = static_cast<std::int32_t>(packed.outcomes.number(plan.outcome));
+    packed.plans.push_back(pack(plan));
+  }
+  digest.add(std::span<const Packed<Plan>>(packed.plans));
+  for (Packed<Plan>& plan : packed.plans) {
+    plan[0] += block.model_id * shape.plan_ids_per_model();
+  }
+}
+
 }  // namespace
 
 [[gnu::flatten]] std::size_t OutcomeNumbers::Hash::operator()(const Outcome& outcome) const {
@@ -56,19 +69,19 @@ void OutcomeNumbers::clear() {
 }
 
 void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& packed) {
-  packed.needs = block.needs;
-  std::int64_t id = block.model_id * std::ssize(block.needs);
   Checksum digest;
-  for (Need& need : packed.needs) {
-    need.id = 0;
-    hash_record(digest, need);
-    need.id = id++;
-  }
+  for_each_record_table([&](const char* /*table*/, auto rows) {
+    for (auto& row : packed.records.*rows = block.*rows) {
+      hash_record(digest, row);
+      row.id += block.model_id * record_ids_per_model;
+    }
+  });
   packed.outcomes.clear();
-  packed.advice = block.advice;
-  packed.advice.id = 0;
-  hash_record(digest, packed.advice);
-  packed.advice.id = block.advice.id;
+  ModelAdvice& advice = packed.records.advice = block.advice;
+  advice.id = 0;
+  hash_record(digest, advice);
+  advice.id = block.advice.id;
+
   packed.first_cell_id = 1 + block.model_id * shape.cells_per_model();
   packed.cells.resize(block.cells.size());
   // A quant's outcome is often that of the workload or the device before.
@@ -84,6 +97,7 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
     quant = quant + 1 == shape.quants ? 0 : quant + 1;
   }
   digest.add(std::span<const Packed<GridCell>>(packed.cells));
+  pack_plans(shape, block, packed, digest);
   for (const Outcome& outcome : packed.outcomes.outcomes()) {
     hash_record(digest, outcome);
   }
@@ -94,11 +108,15 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
   };
   add_keyed_rows(packed, "_picks", block.model_id * shape.picks_per_model(), block.picks, with_id,
                  digest);
-  for_each_sparse_table(shape, [&](const char* table, auto rows, std::int64_t ids) {
-    add_keyed_rows(
-        packed, table, block.model_id * ids, block.*rows, [](const auto& row) { return pack(row); },
-        digest);
-  });
+  for_each_sparse_table(
+      shape,
+      [&]<class Row>(const char* table, std::vector<Row> ModelBlock::* rows, std::int64_t ids) {
+        if constexpr (!std::is_same_v<Row, Plan>) {
+          add_keyed_rows(
+              packed, table, block.model_id * ids, block.*rows,
+              [](const Row& row) { return pack(row); }, digest);
+        }
+      });
   packed.digest = {block.model_id, digest.hex()};
 }
 
@@ -109,6 +127,13 @@ void encode_cells(PackedBlock& packed) {
     change_field<&GridCell::outcome_id>(cell,
                                         [&](std::int64_t own) { return packed.outcome_ids[own]; });
     leaves.add_row(id++, cell);
+  }
+  Leaves& plans = emptied_leaves(packed, "_plans");
+  for (Packed<Plan>& plan : packed.plans) {
+    change_field<&GridCell::outcome_id, Plan>(
+        plan, [&](std::int64_t own) { return packed.outcome_ids[own]; });
+    const std::int64_t plan_id = std::exchange(plan[0], null_number);
+    plans.add_row(plan_id, plan);
   }
 }
 

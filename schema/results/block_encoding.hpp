@@ -41,16 +41,16 @@ struct BlockDigest {
 struct PackedBlock {
   std::int64_t first_cell_id = 0;
   std::vector<Packed<GridCell>> cells;  // with the block's own outcome numbers, until encoded
+  std::vector<Packed<Plan>> plans;      // likewise
   OutcomeNumbers outcomes;
   std::vector<std::int64_t> outcome_ids;  // the file's number for each of those
-  std::vector<Need> needs;
-  ModelAdvice advice;
+  ModelBlock records;                     // its advice and its record tables, with the file's ids
   BlockDigest digest;
   std::vector<std::int64_t> words;            // of the table that is being packed
   std::map<std::string_view, Leaves> leaves;  // by table
 };
 
-// All but the cells' leaves, which wait for `outcome_ids`.
+// All but the leaves of the cells and the plans, which wait for `outcome_ids`.
 void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& packed);
 void encode_cells(PackedBlock& packed);
 

@@ -11,6 +11,7 @@
 #include "schema/grid/stored_tables.hpp"
 #include "schema/results/block_encoding.hpp"
 #include "schema/support/checksum.hpp"
+#include "schema/support/sets.hpp"
 #include "schema/support/stop_signal.hpp"
 
 namespace fitgrid {
@@ -46,6 +47,18 @@ std::vector<Record> read_stored(SQLite::Database& results, std::string_view tabl
   } catch (const SQLite::Exception& cause) {
     throw_results_error(cause, sqlite3_db_filename(results.getHandle(), "main"));
   }
+}
+
+template <class Record>
+std::vector<Record> read_of_model(SQLite::Database& results, std::string_view table,
+                                  std::int64_t model_id) {
+  const std::int64_t first = model_id * record_ids_per_model;
+  std::vector<Record> rows = read_stored<Record>(
+      results, table, fmt::format("id >= {} AND id < {}", first, first + record_ids_per_model));
+  for (Record& row : rows) {
+    row.id -= first;
+  }
+  return rows;
 }
 
 void read_facts(SQLite::Database& results, Dimensions& dimensions) {
@@ -118,6 +131,7 @@ Dimensions read_dimensions(SQLite::Database& results) {
       .hardware = read_stored<GridHardware>(results, "_hardware"),
       .workloads = read_stored<GridWorkload>(results, "_workloads"),
       .quants = read_stored<GridQuant>(results, "_quants"),
+      .other_quants = read_stored<GridQuant>(results, "_other_quants"),
       .budgets = read_stored<Budget>(results, "_budgets"),
       .modes = read_stored<Mode>(results, "_modes"),
       .credits = read_stored<Credit>(results, "_credits"),
@@ -145,8 +159,8 @@ std::vector<std::string> model_digests(SQLite::Database& results, const Dimensio
   const auto add_all = [&](const auto&... lists) {
     (std::ranges::for_each(lists, [&](const auto& record) { hash_record(shared, record); }), ...);
   };
-  add_all(dimensions.hardware, dimensions.workloads, dimensions.quants, dimensions.budgets,
-          dimensions.modes);
+  add_all(dimensions.hardware, dimensions.workloads, dimensions.quants, dimensions.other_quants,
+          dimensions.budgets, dimensions.modes);
   shared.add(name_of(dimensions.run.estimator));
   std::vector<std::string> digests;
   for (GridModel model : dimensions.models) {
@@ -178,23 +192,29 @@ void BlockReader::scan(std::string_view table, std::int64_t first_id, std::int64
   }
 }
 
-void BlockReader::read_cells(const Dimensions& dimensions, std::int64_t model_id,
+void BlockReader::find_outcome(GridCell& cell) const {
+  if (cell.outcome_id >= std::ssize(outcomes_)) {
+    throw damaged(results_);
+  }
+  cell.outcome = outcomes_[cell.outcome_id];
+}
+
+void BlockReader::read_plans(const Dimensions& dimensions, std::int64_t model_id,
                              ModelBlock& block) {
   const GridShape& shape = dimensions.shape();
   const std::int64_t pick_count = shape.picks_per_model();
-  const std::int64_t cell_count = shape.cells_per_model();
-  const std::int64_t need_count = shape.workloads * shape.quants;
+  const std::int64_t plan_ids = shape.plan_ids_per_model();
   block.model_id = model_id;
-  block.needs = read_stored<Need>(
-      results_, "_needs",
-      fmt::format("id >= {} AND id < {}", model_id * need_count, (model_id + 1) * need_count));
-  block.cells.clear();
-  scan("_cells", 1 + model_id * cell_count, cell_count, [&](const std::int64_t* row) {
-    GridCell& cell = block.cells.emplace_back(unpack<GridCell>(row));
-    if (cell.outcome_id >= std::ssize(outcomes_)) {
+  block.needs = read_of_model<Need>(results_, "_needs", model_id);
+  block.tasks = read_of_model<PlanTask>(results_, "_tasks", model_id);
+  block.plans.clear();
+  scan("_plans", model_id * plan_ids, plan_ids, [&](const std::int64_t* row) {
+    Plan& plan = block.plans.emplace_back(unpack<Plan>(row));
+    plan.id -= model_id * plan_ids;
+    find_outcome(plan);
+    if (plan.need_id >= std::ssize(block.needs)) {
       throw damaged(results_);
     }
-    cell.outcome = outcomes_[cell.outcome_id];
   });
   block.picks.clear();
   scan("_picks", model_id * pick_count, pick_count, [&](const std::int64_t* values) {
@@ -202,23 +222,38 @@ void BlockReader::read_cells(const Dimensions& dimensions, std::int64_t model_id
     std::copy_n(values, row.size(), row.begin());
     block.picks.push_back(unpack_pick(row));
   });
-  if (std::ssize(block.needs) != need_count || std::ssize(block.cells) != cell_count ||
-      std::ssize(block.picks) != pick_count) {
+  if (std::ssize(block.needs) < shape.workloads * shape.quants ||
+      std::ssize(block.picks) != pick_count || !link_plans(shape, block)) {
     throw damaged(results_);
   }
 }
 
 void BlockReader::read(const Dimensions& dimensions, std::int64_t model_id, ModelBlock& block) {
   const GridShape& shape = dimensions.shape();
-  read_cells(dimensions, model_id, block);
-  for_each_sparse_table(
-      shape,
-      [&]<class Row>(const char* table, std::vector<Row> ModelBlock::* rows, std::int64_t ids) {
-        (block.*rows).clear();
-        scan(table, model_id * ids, ids, [&](const std::int64_t* row) {
-          (block.*rows).emplace_back(unpack<Row>(row)).id -= model_id * ids;
-        });
-      });
+  const std::int64_t cell_count = shape.cells_per_model();
+  read_plans(dimensions, model_id, block);
+  block.cells.clear();
+  scan("_cells", 1 + model_id * cell_count, cell_count, [&](const std::int64_t* row) {
+    find_outcome(block.cells.emplace_back(unpack<GridCell>(row)));
+  });
+  if (std::ssize(block.cells) != cell_count) {
+    throw damaged(results_);
+  }
+  block.recipes = read_of_model<RunRecipe>(results_, "_recipes", model_id);
+  block.machine_words = read_of_model<MachineWords>(results_, "_machine_words", model_id);
+  const auto read_rows = [&]<class Row>(const char* table, std::vector<Row>& rows,
+                                        std::int64_t ids) {
+    rows.clear();
+    scan(table, model_id * ids, ids, [&](const std::int64_t* row) {
+      rows.emplace_back(unpack<Row>(row)).id -= model_id * ids;
+    });
+  };
+  // Only SQL reads the ladder.
+  for_each_sparse_table(shape, [&](const char* table, auto rows, std::int64_t ids) {
+    if (!is_one_of(std::string_view(table), {"_plans", "_rungs", "_rung_needs"})) {
+      read_rows(table, block.*rows, ids);
+    }
+  });
   auto advice = read_stored<ModelAdvice>(results_, "_advice", fmt::format("id = {}", model_id));
   if (advice.empty()) {
     throw damaged(results_);

@@ -46,10 +46,11 @@ class BlockReader {
 
   // Fills `block`, reusing its memory.
   void read(const Dimensions& dimensions, std::int64_t model_id, ModelBlock& block);
-  // Only its needs, cells and picks, which is half the work.
-  void read_cells(const Dimensions& dimensions, std::int64_t model_id, ModelBlock& block);
+  // Only its needs, tasks, plans and picks, which is a fraction of the work.
+  void read_plans(const Dimensions& dimensions, std::int64_t model_id, ModelBlock& block);
 
  private:
+  void find_outcome(GridCell& cell) const;
   void scan(std::string_view table, std::int64_t first_id, std::int64_t count,
             const TableScan::Visit& visit);
 

@@ -17,9 +17,29 @@ SQLite::Database open_unjournaled(const std::filesystem::path& path) {
 }
 
 void create_side_tables(SQLite::Database& database) {
-  create_table(database, "_needs", std::vector<Need>{});
+  for_each_record_table(
+      [&](const char* table, auto rows) { create_table(database, table, ModelBlock{}.*rows); });
   create_table(database, "_advice", std::vector<ModelAdvice>{});
   create_table(database, "_digests", std::vector<BlockDigest>{});
+}
+
+struct RamSizeRow {
+  std::int64_t id = 0;  // device x ram_levels + the level
+  double installed_ram_gib = 0;
+  bool is_own = false;
+
+  FITGRID_FIELDS(id, installed_ram_gib, is_own);
+};
+
+std::vector<RamSizeRow> ram_size_rows(const Dimensions& dimensions) {
+  std::vector<RamSizeRow> rows;
+  for (const GridHardware& device : dimensions.hardware) {
+    std::int64_t id = device.id * ram_levels;
+    for (const double gib : device.ram_sizes_gib()) {
+      rows.push_back({id++, gib, gib == device.installed_ram_gib()});
+    }
+  }
+  return rows;
 }
 
 void write_dimensions(SQLite::Database& database, const Dimensions& dimensions) {
@@ -33,6 +53,8 @@ void write_dimensions(SQLite::Database& database, const Dimensions& dimensions) 
   create_table(database, "_hardware", dimensions.hardware);
   create_table(database, "_workloads", dimensions.workloads);
   create_table(database, "_quants", dimensions.quants);
+  create_table(database, "_other_quants", dimensions.other_quants);
+  create_table(database, "_ram_sizes", ram_size_rows(dimensions));
   create_table(database, "_budgets", dimensions.budgets);
   create_table(database, "_modes", dimensions.modes);
   create_table(database, "_credits", dimensions.credits);
@@ -88,8 +110,9 @@ void ResultsWriter::append(const PackedBlock& block) {
   for (const auto& [table, leaves] : block.leaves) {
     pages_.append(roots_.at(table), leaves);
   }
-  insert_records(side_, "_needs", block.needs);
-  insert_records(side_, "_advice", std::vector{block.advice});
+  for_each_record_table(
+      [&](const char* table, auto rows) { insert_records(side_, table, block.records.*rows); });
+  insert_records(side_, "_advice", std::vector{block.records.advice});
   insert_records(side_, "_digests", std::vector{block.digest});
 }
 
@@ -108,9 +131,12 @@ void ResultsWriter::finish() {
   SQLite::Statement attach(database, "ATTACH ? AS side");
   attach.bind(1, std::filesystem::absolute(side_path_.path()).string());
   attach.exec();
-  for (const char* table : {"_needs", "_advice", "_digests"}) {
+  const auto copy = [&](const char* table, auto... /*rows*/) {
     database.exec(fmt::format("INSERT INTO main.{0} SELECT * FROM side.{0}", table));
-  }
+  };
+  for_each_record_table(copy);
+  copy("_advice");
+  copy("_digests");
   create_table(database, "_outcomes", outcomes);
   database.exec(views_sql());
   stamp_format(database, results_format);

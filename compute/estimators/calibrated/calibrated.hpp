@@ -69,6 +69,7 @@ Demand demand_of(const QuantizedModel& quantized, const Workload& workload, doub
                  const Launch& launch = {});
 
 // With a cache for each of so many requests of this length, and never less than one whole context.
+ContextFootprint loaded_context(const Demand& demand, int requests, std::int64_t tokens_each);
 Demand under_load(Demand demand, int requests, std::int64_t tokens_each);
 
 // Reading a whole window at once, and then decoding with it full.
@@ -92,6 +93,8 @@ struct Offer {
   MemoryKind memory_kind = MemoryKind::discrete;
   bool has_slow_pcie = false;
   bool has_scale_blocks = false;
+  bool is_in_a_server = false;
+  bool emulates_format = false;
   std::vector<GpuNames> gpus;            // one of each kind
   std::optional<SplitMode> asked_split;  // none: whichever the model allows
   double decode_high_stretch = 1;        // of the band's upper end
@@ -120,10 +123,44 @@ constexpr std::int64_t stored_count(double value) {
   return std::max<std::int64_t>(1, static_cast<std::int64_t>(value + half));
 }
 
-GridCell estimate_cell(const Demand& demand, const Offer& offer, ContextRoom& room);
+// `memory` is the offer's, or that with other RAM or with room kept free.
+GridCell estimate_cell(const Demand& demand, const Offer& offer, const UsableMemory& memory,
+                       ContextRoom& room);
+inline GridCell estimate_cell(const Demand& demand, const Offer& offer, ContextRoom& room) {
+  return estimate_cell(demand, offer, offer.memory, room);
+}
 
-// The same without the longest contexts, for weighing a change.
-GridCell estimate_fit_and_speed(const Demand& demand, const Offer& offer);
+// The same without the longest contexts.
+GridCell estimate_fit_and_speed(const Demand& demand, const Offer& offer,
+                                const UsableMemory& memory);
+inline GridCell estimate_fit_and_speed(const Demand& demand, const Offer& offer) {
+  return estimate_fit_and_speed(demand, offer, offer.memory);
+}
+
+// Where the weights go, and the fit as far as memory alone decides it.
+struct Placed : Offload {
+  Fit fit = Fit::too_heavy;
+  std::int64_t required_mgib = 0;
+};
+Placed place(const WeightFootprint& weights, const ContextFootprint& context,
+             const UsableMemory& memory);
+
+// Whether an offload at this speed is of use, or else `compromised`.
+bool is_usable_speed(const Demand& demand, double decode_tok_s);
+
+// Nobody waits this many times the target for a first token.
+inline constexpr double hopeless_wait_ratio = 20;
+
+// Calls visit(rates) for each way in which a rig could work as fewer of its cards. It always can,
+// so what they lose to each other lowers no score.
+void for_each_narrower_split(const Demand& demand, const Offer& offer, auto&& visit) {
+  for (const Split& split : offer.narrower_splits) {
+    if (!split.most_mgib || required_mgib(demand.quantized.footprint, demand.context,
+                                          offer.memory) <= *split.most_mgib) {
+      visit(split.rates);
+    }
+  }
+}
 
 // The ladder's cheaper way to the same fit, placement and score. It fills only those of a cell's
 // members. `shorter` is the rung before, whose judgement often still holds.
@@ -138,9 +175,6 @@ void estimate_score(const Demand& demand, const Offer& offer, SpeedJudgement& sh
                     GridCell& cell);
 
 Placement placement_of(const GridCell& cell);
-
-// How many users' contexts the device holds beside the model.
-int sequences_that_fit(const Demand& demand, const Offer& offer, const GridCell& cell);
 
 // What a speed and a wait make of the score.
 double speed_factor_of(const Demand& demand, double decode_tok_s, double ttft_ms);

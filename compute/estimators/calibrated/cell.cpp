@@ -9,13 +9,10 @@ namespace {
 
 // These are judgements.
 constexpr std::int64_t runs_well_pct = 90;
-constexpr std::int64_t desktop_mgib = 400;
 // Of shared memory, where other programs start to feel it.
 constexpr std::int64_t contended_pct = 75;
 // Slow is half of the workload's target speed, or twice its target wait.
 constexpr double slow_margin = 2;
-// Nobody waits this many times the target for a first token.
-constexpr double hopeless_wait_ratio = 20;
 
 // Rounds toward the estimate, so that a band never passes the bandwidth limit.
 inline std::pair<std::uint16_t, std::uint16_t> band_pct(const Band& band) {
@@ -89,26 +86,21 @@ Verdict verdict_of(const Outcome& outcome, bool is_usable) {
   return is_flawless ? Verdict::runs_great : Verdict::runs;
 }
 
-// A rig can always work as fewer of its cards, so what they lose to each other lowers no score.
 double best_speed_factor(const Demand& demand, const Offer& offer, const Placement& placement,
                          const Pace& whole) {
   const auto factor_of = [&](const Pace& speed) {
     return speed_factor_of(demand, speed.decode_tok_s, speed.ttft_ms);
   };
   double factor = factor_of(whole);
-  for (const Split& split : offer.narrower_splits) {
-    if (!split.most_mgib || required_mgib(demand.quantized.footprint, demand.context,
-                                          offer.memory) <= *split.most_mgib) {
-      factor = std::max(factor, factor_of(predict_pace(split.rates, demand.work, placement)));
-    }
-  }
+  for_each_narrower_split(demand, offer, [&](const DeviceRates& rates) {
+    factor = std::max(factor, factor_of(predict_pace(rates, demand.work, placement)));
+  });
   return factor;
 }
 
 SpeedJudgement judge(const Demand& demand, const Offer& offer, const Placement& placement,
                      const Pace& pace) {
-  const auto decode_centi_tok_s = static_cast<double>(stored_count(pace.decode_tok_s * 100));
-  return {&demand, placement, decode_centi_tok_s / 100 >= demand.workload.min_decode_tok_s,
+  return {&demand, placement, is_usable_speed(demand, pace.decode_tok_s),
           best_speed_factor(demand, offer, placement, pace)};
 }
 
@@ -128,37 +120,63 @@ void grade_cell(const Demand& demand, const SpeedJudgement& judged, GridCell& ce
   outcome.quant_table_grade = outcome.grade;
 }
 
-// Sets the fit and the placement, as far as memory alone decides them.
-void place_cell(const Demand& demand, const Offer& offer, GridCell& cell) {
-  const std::int64_t available = offer.memory.available_mgib;
+void place_cell(const Demand& demand, const Offer& offer, const UsableMemory& memory,
+                GridCell& cell) {
   Outcome& outcome = cell.outcome;
-  cell.required_mgib = required_mgib(demand.quantized.footprint, demand.context, offer.memory);
   if (const std::optional<Unsupported> reason = why_not_run(demand, offer)) {
+    cell.required_mgib = required_mgib(demand.quantized.footprint, demand.context, memory);
     outcome.fit = Fit::unsupported;
     outcome.unsupported = *reason;
     outcome.verdict = Verdict::unsupported;
     outcome.bottleneck = Bottleneck::software;
     outcome.limits.add(Limit::not_supported);
-  } else if (cell.required_mgib <= available) {
-    const bool is_roomy = 100 * cell.required_mgib <= runs_well_pct * available;
-    outcome.fit = is_roomy ? Fit::runs_well : Fit::tight_fit;
-    outcome.placement = PlacementKind::device;
-    cell.is_snug = cell.required_mgib + desktop_mgib > available;
-  } else if (const auto offload =
-                 plan_offload(demand.quantized.footprint, demand.context, offer.memory)) {
-    outcome.fit = Fit::offload;
-    outcome.placement = offload->placement.kind;
-    cell.host_layers = static_cast<std::uint16_t>(offload->placement.host_layers);
-    cell.cpu_moe_layers = static_cast<std::uint16_t>(offload->placement.cpu_moe_layers);
-    cell.host_ram_mgib = offload->host_mgib;
-    cell.offload_pct = static_cast<std::uint8_t>(
-        std::max<std::int64_t>(1, 100 * offload->host_mgib / cell.required_mgib));
-  } else {
-    outcome.limits.add(Limit::not_enough_memory);
+    return;
   }
+  const Placed placed = place(demand.quantized.footprint, demand.context, memory);
+  cell.required_mgib = placed.required_mgib;
+  outcome.fit = placed.fit;
+  if (!runs(placed.fit)) {
+    outcome.limits.add(Limit::not_enough_memory);
+    return;
+  }
+  outcome.placement = placed.placement.kind;
+  if (is_on_device(placed.fit)) {
+    cell.is_snug = cell.required_mgib + memory.display_mgib > memory.available_mgib;
+    return;
+  }
+  cell.host_layers = static_cast<std::uint16_t>(placed.placement.host_layers);
+  cell.cpu_moe_layers = static_cast<std::uint16_t>(placed.placement.cpu_moe_layers);
+  cell.host_ram_mgib = placed.host_mgib;
+  cell.offload_pct = static_cast<std::uint8_t>(
+      std::max<std::int64_t>(1, 100 * placed.host_mgib / cell.required_mgib));
+}
+
+// How many users' contexts the device holds beside the model.
+int sequences_that_fit(const Demand& demand, const UsableMemory& memory, const GridCell& cell) {
+  const auto spare_mgib = static_cast<double>(std::max<std::int64_t>(
+      0, memory.available_mgib - memory.kept_free_mgib - cell.required_mgib));
+  const auto each_mgib = static_cast<double>(
+      std::max<std::int64_t>(1, demand.context.cache_mgib * memory.cache_copies));
+  return static_cast<int>(std::min<double>(most_users, 1 + spare_mgib / each_mgib));
 }
 
 }  // namespace
+
+Placed place(const WeightFootprint& weights, const ContextFootprint& context,
+             const UsableMemory& memory) {
+  const std::int64_t required = required_mgib(weights, context, memory);
+  if (fits_on_device(required, memory)) {
+    const bool is_roomy = 100 * required <= runs_well_pct * memory.available_mgib;
+    return {{}, is_roomy ? Fit::runs_well : Fit::tight_fit, required};
+  }
+  const std::optional<Offload> offload = plan_offload(weights, context, memory);
+  return {offload.value_or(Offload{}), offload ? Fit::offload : Fit::too_heavy, required};
+}
+
+bool is_usable_speed(const Demand& demand, double decode_tok_s) {
+  return static_cast<double>(stored_count(decode_tok_s * 100)) / 100 >=
+         demand.workload.min_decode_tok_s;
+}
 
 std::optional<Unsupported> why_not_run(const Demand& demand, const Offer& offer) {
   if (offer.unsupported || demand.unsupported) {
@@ -170,14 +188,6 @@ std::optional<Unsupported> why_not_run(const Demand& demand, const Offer& offer)
     return Unsupported::no_split;
   }
   return std::nullopt;
-}
-
-int sequences_that_fit(const Demand& demand, const Offer& offer, const GridCell& cell) {
-  const auto spare_mgib = static_cast<double>(
-      std::max<std::int64_t>(0, offer.memory.available_mgib - cell.required_mgib));
-  const auto each_mgib = static_cast<double>(
-      std::max<std::int64_t>(1, demand.context.cache_mgib * offer.memory.cache_copies));
-  return static_cast<int>(std::min<double>(most_users, 1 + spare_mgib / each_mgib));
 }
 
 double speed_factor_of(const Demand& demand, double decode_tok_s, double ttft_ms) {
@@ -195,10 +205,8 @@ void estimate_score(const Demand& demand, const Offer& offer, SpeedJudgement& sh
                     GridCell& cell) {
   cell.outcome.fit = Fit::too_heavy;
   cell.outcome.limits = demand.limits;
-  cell.is_snug = false;
-  cell.merit = 0;
   cell.host_ram_mgib = cell.host_layers = cell.cpu_moe_layers = cell.score = 0;
-  place_cell(demand, offer, cell);
+  place_cell(demand, offer, offer.memory, cell);
   if (!runs(cell.outcome.fit)) {
     return;
   }
@@ -211,11 +219,12 @@ void estimate_score(const Demand& demand, const Offer& offer, SpeedJudgement& sh
   grade_cell(demand, shorter, cell);
 }
 
-[[gnu::flatten]] GridCell estimate_fit_and_speed(const Demand& demand, const Offer& offer) {
+[[gnu::flatten]] GridCell estimate_fit_and_speed(const Demand& demand, const Offer& offer,
+                                                 const UsableMemory& memory) {
   const WeightFootprint& weights = demand.quantized.footprint;
   GridCell cell{.cache_copies = static_cast<std::uint8_t>(offer.memory.cache_copies),
                 .runtime_mgib = runtime_mgib(weights, demand.context, offer.memory)};
-  place_cell(demand, offer, cell);
+  place_cell(demand, offer, memory, cell);
   Outcome& outcome = cell.outcome;
   if (!runs(outcome.fit)) {
     return cell;
@@ -234,27 +243,28 @@ void estimate_score(const Demand& demand, const Offer& offer, SpeedJudgement& sh
   outcome.verdict = verdict_of(outcome, is_usable && !is_wait_hopeless);
   if (is_usable) {
     cell.max_users = static_cast<std::uint16_t>(std::max(
-        1, users_served(offer.rates, demand.work, speed, sequences_that_fit(demand, offer, cell),
+        1, users_served(offer.rates, demand.work, speed, sequences_that_fit(demand, memory, cell),
                         demand.workload.min_decode_tok_s)));
   }
   return cell;
 }
 
-GridCell estimate_cell(const Demand& demand, const Offer& offer, ContextRoom& room) {
-  GridCell cell = estimate_fit_and_speed(demand, offer);
+GridCell estimate_cell(const Demand& demand, const Offer& offer, const UsableMemory& memory,
+                       ContextRoom& room) {
+  GridCell cell = estimate_fit_and_speed(demand, offer, memory);
   const std::optional<int>& limit = demand.context_limit;
   if (!limit || cell.outcome.fit == Fit::unsupported) {
     return cell;
   }
   const WeightFootprint& weights = demand.quantized.footprint;
   if (!room.on_device_tokens) {
-    room.on_device_tokens = safe_context_tokens(weights, demand.profile, offer.memory, *limit);
+    room.on_device_tokens = safe_context_tokens(weights, demand.profile, memory, *limit);
   }
   cell.has_safe_context = true;
   cell.safe_context_tokens = *room.on_device_tokens;
   if (cell.host_ram_mgib > 0) {
     if (!room.offloaded_tokens) {
-      room.offloaded_tokens = offload_context_tokens(weights, demand.profile, offer.memory, *limit);
+      room.offloaded_tokens = offload_context_tokens(weights, demand.profile, memory, *limit);
     }
     cell.offload_context_tokens = *room.offloaded_tokens;
   }

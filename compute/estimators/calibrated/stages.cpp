@@ -124,6 +124,32 @@ std::optional<Unsupported> why_not_offered(const Offer& offer, const Model& mode
   return std::nullopt;
 }
 
+CodeSet<Tuning> tunings_of(const Demand& demand) {
+  const QuantizedModel& quantized = demand.quantized;
+  const int usual_tokens = traits_of(quantized.runtime).micro_batch_tokens;
+  CodeSet<Tuning> tunings;
+  tunings.add(Tuning::quantized_cache, demand.request.kv_type != KvType::f16);
+  tunings.add(Tuning::drafting, quantized.drafting.tokens > 0);
+  tunings.add(Tuning::text_only, quantized.drops_vision);
+  tunings.add(Tuning::tower_in_ram, quantized.footprint.tower_in_ram_mgib > 0);
+  tunings.add(Tuning::micro_batch,
+              demand.request.micro_batch_tokens.value_or(usual_tokens) != usual_tokens);
+  tunings.add(Tuning::tensor_split, demand.split_mode == SplitMode::tensor);
+  return tunings;
+}
+
+void name_download(const QuantizedModel& quantized, Need& need) {
+  if (const Build* build = quantized.build) {
+    need.label = build->label.value_or(quantized.quant.slug);
+    need.repo = build->repo;
+    need.file_name = build->file_name;
+    need.file_bytes = build->weights_bytes;
+  } else if (const auto repo = checkpoint_repo_in(quantized.model, quantized.quant)) {
+    need.label = quantized.quant.slug;
+    need.repo = repo;
+  }
+}
+
 }  // namespace
 
 QuantizedModel quantized_model(const Model& model, const Quant& quant, Runtime runtime,
@@ -208,16 +234,22 @@ Demand demand_of(const QuantizedModel& quantized, const Workload& workload, doub
   return demand;
 }
 
-Demand under_load(Demand demand, int requests, std::int64_t tokens_each) {
-  // The batch beside a sliding window is shared by all the requests.
+ContextFootprint loaded_context(const Demand& demand, int requests, std::int64_t tokens_each) {
   CacheProfile own = demand.profile;
-  own.window_cells = cache_cells(own.window_tokens);
+  // A server's requests share the batch beside a sliding window.
+  if (traits_of(demand.quantized.runtime).is_server) {
+    own.window_cells = cache_cells(own.window_tokens);
+  }
   const ContextBytes each = context_bytes(own, tokens_each);
   constexpr double most_bytes = 1e18;
   const double bytes = requests * static_cast<double>(each.kv_bytes + each.recurrent_bytes);
-  demand.context.cache_mgib =
-      std::max(demand.context.cache_mgib,
-               mgib_holding(static_cast<std::int64_t>(std::min(bytes, most_bytes))));
+  return {std::max(demand.context.cache_mgib,
+                   mgib_holding(static_cast<std::int64_t>(std::min(bytes, most_bytes)))),
+          demand.context.compute_mgib};
+}
+
+Demand under_load(Demand demand, int requests, std::int64_t tokens_each) {
+  demand.context = loaded_context(demand, requests, tokens_each);
   return demand;
 }
 
@@ -239,6 +271,8 @@ Offer offer_of(const SpeedModel& speed_model, const Setup& setup, const Quant& q
               .memory_kind = card.memory_kind,
               .has_slow_pcie = card.pcie_gb_s && *card.pcie_gb_s <= pcie3_x16_gb_s,
               .has_scale_blocks = has_scale_blocks(quant),
+              .is_in_a_server = card.segment == "datacenter",
+              .emulates_format = quant.needs_format && !card.has_format(*quant.needs_format),
               .gpus = gpu_names_of(setup),
               .asked_split = setup.split_mode,
               .decode_high_stretch = decode_high_stretch_of(setup)};
@@ -282,37 +316,40 @@ Need need_row(const Demand& demand) {
   const CacheProfile q8_cache =
       has_q8_cache ? profile_of(quantized, KvType::q8_0, true, demand.request.micro_batch_tokens)
                    : demand.profile;
-  return {.weights_mgib = quantized.footprint.total_mgib,
-          .weights_less_embedding_mgib = quantized.footprint.less_embedding_mgib,
-          .kv_cache_mgib = demand.context.cache_mgib,
-          .recurrent_mgib = mgib_holding(demand.profile.recurrent_bytes),
-          .q8_cache_saving_mgib = demand.context.cache_mgib -
-                                  context_footprint(q8_cache, demand.context_tokens).cache_mgib,
-          .compute_mgib = demand.context.compute_mgib,
-          .vision_mgib = quantized.footprint.vision_mgib,
-          .context_tokens = demand.context_tokens,
-          .context_cut = demand.context_cut,
-          .prompt_tokens = demand.request.prompt_tokens,
-          .depth_tokens = demand.request.depth_tokens,
-          .load_ms = std::llround(quantized.load_ms),
-          .weights_basis = quantized.weights.basis,
-          .mxfp4_experts = quantized.weights.has_mxfp4_experts,
-          .supply = quantized.supply,
-          .build_id = quantized.build == nullptr
-                          ? std::nullopt
-                          : std::optional(
-                                static_cast<int>(quantized.build - quantized.model.builds.data())),
-          .quality = demand.quality,
-          .quant_factor = to_thousandths(quantized.quant_factor * demand.cache_factor),
-          .context_factor = demand.context_factor,
-          .thinking_tokens = demand.thinking_tokens,
-          .kv_type = demand.request.kv_type,
-          .drops_vision = quantized.drops_vision,
-          .drafts = quantized.drafting.tokens > 0,
-          .speculative = quantized.drafting.method,
-          .is_tower_in_ram = quantized.footprint.tower_in_ram_mgib > 0,
-          .micro_batch_tokens = demand.request.micro_batch_tokens,
-          .split_mode = demand.split_mode};
+  Need need = {
+      .weights_mgib = quantized.footprint.total_mgib,
+      .weights_less_embedding_mgib = quantized.footprint.less_embedding_mgib,
+      .kv_cache_mgib = demand.context.cache_mgib,
+      .recurrent_mgib = mgib_holding(demand.profile.recurrent_bytes),
+      .q8_cache_saving_mgib =
+          demand.context.cache_mgib - context_footprint(q8_cache, demand.context_tokens).cache_mgib,
+      .compute_mgib = demand.context.compute_mgib,
+      .vision_mgib = quantized.footprint.vision_mgib,
+      .context_tokens = demand.context_tokens,
+      .context_cut = demand.context_cut,
+      .prompt_tokens = demand.request.prompt_tokens,
+      .depth_tokens = demand.request.depth_tokens,
+      .load_ms = std::llround(quantized.load_ms),
+      .weights_basis = quantized.weights.basis,
+      .mxfp4_experts = quantized.weights.has_mxfp4_experts,
+      .supply = quantized.supply,
+      .build_id =
+          quantized.build == nullptr
+              ? std::nullopt
+              : std::optional(static_cast<int>(quantized.build - quantized.model.builds.data())),
+      .quality = demand.quality,
+      .quant_factor = to_thousandths(quantized.quant_factor * demand.cache_factor),
+      .context_factor = demand.context_factor,
+      .thinking_tokens = demand.thinking_tokens,
+      .kv_type = demand.request.kv_type,
+      .speculative = quantized.drafting.method,
+      .has_vision = quantized.weights.vision_bytes > 0,
+      .micro_batch_tokens = demand.request.micro_batch_tokens.value_or(
+          traits_of(quantized.runtime).micro_batch_tokens),
+      .split_mode = demand.split_mode.value_or(usual_split_mode(quantized.runtime)),
+      .tunings = tunings_of(demand)};
+  name_download(quantized, need);
+  return need;
 }
 
 Budget budget_row(const Offer& offer) {

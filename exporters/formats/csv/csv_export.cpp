@@ -58,12 +58,9 @@ struct QueriedTable {
 class CsvExport {
  public:
   CsvExport(ExportSource& source, OutputDirectory& directory)
-      : source_(source),
-        directory_(directory),
-        results_(add_table("results", result_fields())),
-        best_fits_(add_table("best_fits", result_fields())) {
+      : source_(source), directory_(directory), results_(add_table("results", result_fields())) {
     for (const std::string& view : public_views(source.database())) {
-      if (view != "results" && view != "best_fits") {
+      if (view != "results") {
         add_queried(view);
       }
     }
@@ -96,10 +93,8 @@ class CsvExport {
   }
 
   void make_rows_of_model(Lane& lane) {
-    append_result_rows(source_.dimensions(), source_.selection(), lane.block, &results_.text(lane),
-                       &best_fits_.text(lane));
+    append_result_rows(source_.dimensions(), source_.selection(), lane.block, results_.text(lane));
     results_.prepare(lane);
-    best_fits_.prepare(lane);
     const GridModel& model = source_.dimensions().models[lane.block.model_id];
     for (const QueriedTable& queried : by_model_) {
       queried.query.for_each_row_of(model, lane.database,
@@ -110,7 +105,6 @@ class CsvExport {
 
   void write_rows_of_model(const Lane& lane) {
     results_.write(lane);
-    best_fits_.write(lane);
     for (const QueriedTable& queried : by_model_) {
       queried.table.write(lane);
     }
@@ -131,7 +125,6 @@ class CsvExport {
   std::set<std::string> file_names_;
   std::deque<CsvTable> tables_;
   CsvTable& results_;
-  CsvTable& best_fits_;
   std::vector<QueriedTable> by_model_;
   std::vector<QueriedTable> whole_;
 };
@@ -145,7 +138,7 @@ void write_csv_export(ExportSource& source, OutputDirectory& directory) {
 void stream_results_csv(ExportSource& source, ChunkStream& stream) {
   stream.append(csv_header(result_fields()));
   source.stream_models(stream, [&](const Lane& lane, TextBuffer& text) {
-    append_result_rows(source.dimensions(), source.selection(), lane.block, &text, nullptr);
+    append_result_rows(source.dimensions(), source.selection(), lane.block, text);
   });
 }
 

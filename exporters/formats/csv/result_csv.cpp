@@ -48,16 +48,11 @@ std::vector<CsvField> result_fields() {
 }
 
 void append_result_rows(const Dimensions& dimensions, const Selection& selection,
-                        const ModelBlock& block, TextBuffer* results, TextBuffer* best_fits) {
+                        const ModelBlock& block, TextBuffer& out) {
   for (const int device : selection.hardware.ids) {
     for (const int workload : selection.workloads.ids) {
       for (const int quant : selection.quants.ids) {
-        const ResultRow row = result_row(dimensions, block, device, workload, quant);
-        for (TextBuffer* view : {results, quant == row.pick.quant_id ? best_fits : nullptr}) {
-          if (view != nullptr) {
-            append_result_line(row, *view);
-          }
-        }
+        append_result_line(result_row(dimensions, block, device, workload, quant), out);
       }
     }
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The `results` and `best_fits` views as CSV, straight from the stored rows and without SQL.
+// The `results` view as CSV, straight from the stored rows and without SQL.
 
 #include <vector>
 
@@ -10,11 +10,10 @@
 
 namespace fitgrid {
 
-// The columns of both views.
 std::vector<CsvField> result_fields();
 
-// One model's selected rows, for either view or both.
+// One model's selected rows.
 void append_result_rows(const Dimensions& dimensions, const Selection& selection,
-                        const ModelBlock& block, TextBuffer* results, TextBuffer* best_fits);
+                        const ModelBlock& block, TextBuffer& out);
 
 }  // namespace fitgrid

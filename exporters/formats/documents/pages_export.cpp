@@ -10,17 +10,15 @@
 namespace fitgrid {
 namespace {
 
-// Under a quant filter: the recommended quant if it is kept, or else the best of those that are.
+// Under a quant filter: the plan if its quant is kept, or else the best of those that are.
 std::optional<std::int64_t> opening_quant(const ExportSource& source, const ModelBlock& block,
                                           const PageChoice& choice) {
   const Kept& quants = source.selection().quants;
   const GridShape& shape = source.dimensions().shape();
-  const int recommended = block.picks[shape.pick_index(choice.device, choice.workload)].quant_id;
-  if (!quants.is_filtered) {
+  const int planned =
+      block.needs[picked_plan(shape, block, choice.device, choice.workload).need_id].quant_id;
+  if (!quants.is_filtered || (planned < shape.quants && quants.has(planned))) {
     return std::nullopt;
-  }
-  if (quants.has(recommended)) {
-    return recommended;
   }
   return std::ranges::max(quants.ids, {}, [&](int quant) {
     return block.cells[shape.cell_index(choice.device, choice.workload, quant)].score;

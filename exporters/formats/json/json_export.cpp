@@ -37,7 +37,7 @@ void write_json_export(ExportSource& source, OutputDirectory& directory,
           [&](TextBuffer& text) { append_model_shard(dimensions, selection, lane.block, text); },
           made_from);
     } else {
-      lane.reader.read_cells(dimensions, model, lane.block);
+      lane.reader.read_plans(dimensions, model, lane.block);
     }
     summaries.add(lane.block);
   });

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "exporters/formats/json/result_rows.hpp"
-#include "exporters/formats/json/rung_rows.hpp"
+#include "exporters/formats/json/shard_plans.hpp"
 #include "exporters/formats/json/standing.hpp"
 #include "exporters/formats/json/view_json.hpp"
 #include "schema/grid/build_columns.hpp"
@@ -27,23 +27,27 @@ class ShardWriter {
  public:
   ShardWriter(const Dimensions& dimensions, const Selection& selection, const ModelBlock& block,
               TextBuffer& out)
-      : dimensions_(dimensions), selection_(selection), block_(block), out_(out) {}
+      : dimensions_(dimensions),
+        selection_(selection),
+        block_(block),
+        out_(out),
+        plans_(dimensions, selection, block) {}
 
   void write() {
     Json head = document_head("shard", "../");
     head["model"] = dimensions_.models[block_.model_id].slug;
     head["estimator"] = name_of(dimensions_.run.estimator);
     head["quants"] = kept_slugs(dimensions_.quants, selection_.quants);
+    head["has_all_quants"] = !selection_.quants.is_filtered;
     head["columns"] = columns();
     add_advice(head);
     open_document(out_, head);
-    append_needs();
     append_listed_picks();
     append_pairs();
-    append_ladders();
+    plans_.append_plans(results_, out_);
     append_build_results();
     results_.append_tables_to(out_);
-    rungs_.append_table_to(out_);
+    plans_.append_tables(out_);
     steps_.append_to(out_, "steps");
     upgrades_.append_to(out_, "upgrades");
     out_.close_list("}\n");
@@ -52,40 +56,27 @@ class ShardWriter {
  private:
   static Json columns() {
     Json names = ResultRows::columns();
-    names["needs"] = column_names(described_needs);
+    ShardPlans::add_columns(names);
     names["pick"] = pick_names();
     names["steps"] = column_names(described_steps);
     names["upgrades"] = column_names(described_upgrades);
     names["serving"] = column_names(described_serving);
     names["build_results"] = column_names(described_builds);
-    names["rung_outcomes"] = column_names(described_rungs, Part::outcome);
-    names["rungs"] = column_names(described_rungs, Part::speeds);
-    names["rungs"].insert(names["rungs"].begin(), "outcome");
+    for (const char* table : {"steps", "serving"}) {
+      names[table].insert(names[table].end(), {"need", "machine_words"});
+    }
+    names["serving"].push_back("host_ram_gib");
     return names;
   }
 
   void add_advice(Json& head) const {
     const ModelAdvice& advice = block_.advice;
-    head["recipes"] = Json::array();
-    for (const int quant : selection_.quants.ids) {
-      head["recipes"].emplace_back(nlohmann::json(advice.recipes.at(quant)));
-    }
     head["builds"] = Json::array();
     for (const ListedBuild& build : advice.builds) {
       Json& entry = head["builds"].emplace_back(record_json(build));
       entry.erase("slot");
       entry.erase("quant_id");
       entry["has_page"] = build.quant_id.has_value();
-    }
-    head["tensor_splits"] = advice.tensor_splits;
-    head["machine_words"] = Json::object();
-    const auto devices = kept_slugs(dimensions_.hardware, selection_.hardware);
-    for (const auto& [key, words] : advice.machine_words) {
-      // A key is a tool, and may go on to a device.
-      const std::vector<std::string> parts = split_at(key, " ");
-      if (parts.size() == 1 || std::ranges::binary_search(devices, parts[1])) {
-        head["machine_words"][key] = nlohmann::json(words);
-      }
     }
     head["more_models"] = name_of(advice.more_models);
     head["best_buys"] = nlohmann::json(advice.best_buys);
@@ -94,20 +85,6 @@ class ShardWriter {
       head["hardware_lists"][slug] = nlohmann::json(advice.hardware_lists.at(slug));
     }
     head["speed_digits"] = advice.speed_digits ? Json(*advice.speed_digits) : Json();
-  }
-
-  void append_needs() {
-    append_key(out_, "needs") << '{';
-    for (const int workload : selection_.workloads.ids) {
-      append_key(out_, dimensions_.workloads[workload].slug) << '[';
-      for (const int quant : selection_.quants.ids) {
-        need_columns(result_row(dimensions_, block_, 0, workload, quant),
-                     json_appender(out_ << '['));
-        out_.close_list("],");
-      }
-      out_.close_list("],");
-    }
-    out_.close_list("},\n");
   }
 
   // The lists name devices whose pairs a filter, or a site's part of a shard, leaves out.
@@ -148,7 +125,8 @@ class ShardWriter {
     out_.close_list(R"(],"steps":[)");
     for (const Step& step : steps_of(best)) {
       values_.clear();
-      step_columns(step, dimensions_, json_appender(values_));
+      step_columns(step, best, json_appender(values_));
+      append_keys(step, values_);
       append_json(out_, steps_.place_of(values_.view()));
     }
     out_.close_list(R"(],"upgrades":[)");
@@ -159,34 +137,24 @@ class ShardWriter {
     }
     out_.close_list(R"(],"serving":[)");
     for (const Served& served : serving_of(best)) {
-      serving_columns(served, dimensions_.quants[served.quant_id], json_appender(out_ << '['));
+      serving_columns(served, dimensions_.quant(block_.needs[served.need_id].quant_id),
+                      json_appender(out_ << '['));
+      append_keys(served, out_);
+      append_json(out_, gib(of<&Served::host_ram_mgib>(served)));
       out_.close_list("],");
     }
     out_.close_list(R"(],"results":[)");
     for (const int quant : selection_.quants.ids) {
-      results_.append(in_quant(best, quant), out_);
+      const ResultRow row = in_quant(best, quant);
+      plans_.use_machine_words(row.cell.machine_words_id);
+      results_.append(row, out_);
     }
     out_.close_list("]},");
   }
 
-  void append_ladders() {
-    const auto append = [&](const ResultRow& row, const RungNeed& need, const Rung* rung) {
-      rungs_.append(row, need, rung, out_);
-    };
-    append_key(out_ << '\n', "ladders") << '{';
-    for (const int device : selection_.hardware.ids) {
-      append_key(out_ << '\n', dimensions_.hardware[device].slug) << R"({"best":[)";
-      const ResultRow row = result_row(dimensions_, block_, device, 0);
-      for_each_context_fit(row, append);
-      out_.close_list(R"(],"rungs":[)");
-      for (const int quant : selection_.quants.ids) {
-        out_ << '[';
-        for_each_rung(in_quant(row, quant), 1, append);
-        out_.close_list("],");
-      }
-      out_.close_list("]},");
-    }
-    out_.close_list("},");
+  void append_keys(const auto& row, TextBuffer& out) {
+    append_json(out, std::int64_t{plans_.use_need(row.need_id)},
+                std::int64_t{plans_.use_machine_words(row.machine_words_id)});
   }
 
   void append_build_results() {
@@ -206,9 +174,9 @@ class ShardWriter {
   const Selection& selection_;
   const ModelBlock& block_;
   TextBuffer& out_;
+  ShardPlans plans_;
   TextBuffer values_;
   ResultRows results_;
-  RungRows rungs_;
   SharedRows steps_;
   SharedRows upgrades_;
 };

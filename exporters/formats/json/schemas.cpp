@@ -34,6 +34,8 @@ Json term_schema(const Sql<T>& term, Json& definitions) {
     schema = {{"type", "array"}, {"items", code_schema<typename T::Code>(definitions)}};
   } else if constexpr (std::is_same_v<T, std::string_view>) {
     schema = reference_to("Slug");
+  } else if constexpr (std::is_same_v<T, Text>) {
+    schema = {{"type", "string"}};
   } else if constexpr (std::is_same_v<T, bool>) {
     schema = {{"enum", {0, 1}}};
   } else {
@@ -85,7 +87,7 @@ Json shared_definitions() {
   Json definitions = Json::parse(embedded_content(web_files(), common_schema)).at("$defs");
   std::apply([&]<class... Enums>(Enums...) { (code_schema<Enums>(definitions), ...); },
              std::tuple<AlternativeKind, BandwidthClass, Estimator, MemoryKind, MoreModels,
-                        PriceKind, QualityBasis, Skill>{});
+                        PriceKind, QualityBasis, Skill, SplitMode, Tuning>{});
   add_columns(definitions, "Result", described_results);
   add_columns(definitions, "PageColumns", described_page);
   add_columns(definitions, "Need", described_needs);
@@ -94,7 +96,11 @@ Json shared_definitions() {
   add_columns(definitions, "PickColumns", described_pick);
   add_columns(definitions, "Step", described_steps);
   add_columns(definitions, "Upgrade", described_upgrades);
-  add_columns(definitions, "Rung", described_rungs);
+  add_columns(definitions, "Rung", described_context_fits);
+  add_columns(definitions, "Setup", described_setup);
+  add_columns(definitions, "Plan", described_setup);
+  add_columns(definitions, "RungLine", described_context_fits);
+  add_columns(definitions, "ServingLine", described_serving);
   add_columns(definitions, "Serving", described_serving);
   add_columns(definitions, "BuildResult", described_builds);
   add_columns(definitions, "BuildLine", described_builds);

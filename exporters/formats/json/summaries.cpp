@@ -47,8 +47,7 @@ Standing::Standing(const ResultRow& recommended)
       has_safe_context(recommended.cell.has_safe_context) {}
 
 Pick Standing::pick() const {
-  return {.quant_id = quant_id,
-          .responsiveness_pct = responsiveness_pct,
+  return {.responsiveness_pct = responsiveness_pct,
           .serving_pct = serving_pct,
           .score_remainder_centi = score_remainder_centi};
 }
@@ -91,7 +90,8 @@ void Summaries::append_ranked_models(int device, int workload, TextBuffer& out) 
     if (const Standing& pair = standing(model, device, workload); pair.grade != Grade::f) {
       ranked.push_back(pair);
       append_json(out << '[', dimensions_.models[model].slug);
-      append_standing(out, dimensions_, dimensions_.hardware[device], pair.pick(), pair.cell());
+      append_standing(out, dimensions_, dimensions_.hardware[device],
+                      dimensions_.quant(pair.quant_id), pair.pick(), pair.cell());
       out.close_list("],");
     }
   }

@@ -91,8 +91,7 @@ std::string parquet_of_results(ExportSource& source, const std::string& view,
                                const OutputDirectory& directory) {
   return converted(view, result_fields(), directory, [&](ChunkStream& stream) {
     source.stream_models(stream, [&](const Lane& lane, TextBuffer& text) {
-      append_result_rows(source.dimensions(), source.selection(), lane.block,
-                         view == "results" ? &text : nullptr, view == "results" ? nullptr : &text);
+      append_result_rows(source.dimensions(), source.selection(), lane.block, text);
     });
   });
 }
@@ -126,9 +125,9 @@ std::string parquet_of_query(ExportSource& source, const ViewQuery& query,
 
 void write_parquet_export(ExportSource& source, OutputDirectory& directory) {
   std::signal(SIGPIPE, SIG_IGN);  // so that we live to say why duckdb stopped reading
-  std::set<std::string> stems = {"results", "best_fits"};
+  std::set<std::string> stems = {"results"};
   for (const std::string& view : public_views(source.database())) {
-    if (view == "results" || view == "best_fits") {
+    if (view == "results") {
       directory.add(view + ".parquet", parquet_of_results(source, view, directory));
     } else {
       directory.add(unused_file_stem(view, stems) + ".parquet",

@@ -2,6 +2,7 @@
 
 /** @import * as Doc from '../schemas/fitgrid.js' */
 /** @import { FullResult, ModelResults } from './results.js' */
+import { setupText } from './plan.js';
 import { priceMembers, purchaseCost } from './prices.js';
 import { runs } from './results.js';
 
@@ -29,83 +30,107 @@ export function marks(results, result) {
 
 /**
  * @param {ModelResults} results
- * @param {Omit<Doc.Step, 'code'> & { code: string }} step
+ * @param {Omit<Doc.Step, 'code'> & { code: string, need: number, machine_words: number }} step
  * @param {FullResult} from
  * @returns {Doc.Improvement}
  */
-function improvement(results, { code, needs_host, ...leadsTo }, from) {
-  const { words, namedHardware } = results.indexes;
+function improvement(results, { code, needs_host, need: key, machine_words, ...leadsTo }, from) {
+  const { words, namedHardware, hardware } = results.indexes;
   const { speed_digits } = results.shard;
   const here = { host_ram_gib: from.host_ram_gib ?? 0, speed_digits };
   if (leadsTo.new_hardware === null)
-    return { ...words.coded('step', code, here), gain: null, outcome: null };
-  const { purchase } = leadsTo;
+    return { ...words.coded('step', code, here), gain: null, command: null, outcome: null };
+  const { purchase, new_gpu_memory_mib: mib } = leadsTo;
   const paid =
     purchase &&
     purchaseCost(results.indexes, { purchase, needs_host }, from.hardware, leadsTo.new_hardware);
   const outcome = /** @type {Doc.StepOutcome} */ ({ ...leadsTo, cost_usd: paid?.cost_usd ?? null });
   Reflect.deleteProperty(outcome, 'is_trade');
+  const need = results.need(key);
   const facts = {
     ...here,
     ...outcome,
     ...paid,
     new_hardware_name: namedHardware.get(outcome.new_hardware).name,
     new_fit_text: words.text('fit', outcome.new_fit),
-    new_runtime: words.text('runtime', outcome.new_runtime),
     ram_size: outcome.new_host_ram_gib,
+    gpu_memory_gib: Number(mib) / 1024,
+    gpu_memory_pages: Number(mib) * 256,
+    setup: setupText(words, need),
   };
+  const variant = mib ? hardware.get(from.hardware).vendor : purchase;
+  const change = words.variant('step', code, variant ?? '', facts);
+  const staysAsItWas = runs(from.fit) && facts.setup === setupText(words, from);
   return {
     code,
-    text: words.variant('step', code, purchase ?? '', facts),
+    text: staysAsItWas ? change : `${change} ${words.text('plan', 'then', facts)}`,
     gain: words.text('gain', 'step', facts),
+    command: results.firstCommand(need, machine_words),
     outcome,
   };
 }
 
+/** @param {FullResult} best */
+const stepTo = (best) => ({
+  code: 'recommended_quant',
+  new_hardware: best.hardware,
+  new_quant: best.quant,
+  new_context_tokens: best.context_tokens,
+  new_fit: best.fit,
+  new_score: best.score,
+  new_required_gib: best.required_gib,
+  new_decode_tok_s: best.decode_tok_s,
+  new_ttft_ms: best.ttft_ms,
+  new_runtime: best.runtime,
+  new_host_ram_gib: null,
+  new_gpu_memory_mib: null,
+  purchase: null,
+  needs_host: /** @type {const} */ (0),
+  is_trade: /** @type {const} */ (0),
+  need: best.plan?.need ?? 0,
+  machine_words: best.machine_words,
+});
+
 /**
- * The pick's steps that raise the result's score. For a worse quant than the pick's, the first is
- * to go back to it.
+ * Steps start from the plan for the workload's own context.
+ * @type {(results: ModelResults, result: FullResult) => ReturnType<ModelResults['steps']>}
+ */
+function stepsFrom(results, { hardware, workload, plan }) {
+  return plan && !results.shard.tasks[plan.task].is_usual ? [] : results.steps(hardware, workload);
+}
+
+/**
+ * The pick's steps that raise the result's score. For a quant that scores less than the plan, the
+ * first is to the plan.
  * @param {ModelResults} results
  * @param {FullResult} result
  */
 export function improvements(results, result) {
   const { hardware, workload } = result;
-  const { summary_quant: quant } = results.pick(hardware, workload);
-  const from = results.resultOrBest(hardware, workload, quant);
-  const goBack = {
-    code: 'recommended_quant',
-    new_hardware: hardware,
-    new_quant: quant,
-    new_context_tokens: from.context_tokens,
-    new_fit: from.fit,
-    new_score: from.score,
-    new_required_gib: from.required_gib,
-    new_decode_tok_s: from.decode_tok_s,
-    new_ttft_ms: from.ttft_ms,
-    new_runtime: from.runtime,
-    new_host_ram_gib: null,
-    purchase: null,
-    needs_host: /** @type {const} */ (0),
-    is_trade: /** @type {const} */ (0),
-  };
-  const canGoBack = result.has_better_quant && from.quant === quant; // a filter may have left it out
-  const steps = results
-    .steps(hardware, workload)
-    .filter((step) => !step.is_trade && (step.new_score === null || step.new_score > result.score));
-  return [...(canGoBack ? [goBack] : []), ...steps].map((step) => improvement(results, step, from));
+  const toPlan = result.has_better_quant ? [stepTo(results.plan(hardware, workload))] : [];
+  const steps = stepsFrom(results, result).filter(
+    (step) => !step.is_trade && (step.new_score === null || step.new_score > result.score),
+  );
+  return [...toPlan, ...steps].map((step) => improvement(results, step, results.judged(result)));
 }
 
 /**
- * Only on the pick's own page, since they start from it.
+ * Only on the plan's own page, since they start from it.
  * @param {ModelResults} results
  * @param {FullResult} result
  */
 export function trades(results, result) {
-  return results
-    .steps(result.hardware, result.workload)
-    .filter((step) => step.is_trade && result.quant === result.recommended_quant)
+  return stepsFrom(results, result)
+    .filter((step) => step.is_trade && isPicked(results, result))
     .map((step) => improvement(results, step, result));
 }
+
+/**
+ * Whether it is the plan for the workload's own context and the device's own RAM.
+ * @type {(results: ModelResults, result: FullResult) => boolean}
+ */
+const isPicked = (results, { hardware, workload, plan }) =>
+  plan?.need === results.plan(hardware, workload).plan?.need;
 
 /**
  * What each user gets when `max_users` ask at once.
@@ -116,7 +141,7 @@ export function trades(results, result) {
 export function crowd(results, result) {
   if (result.max_users === null || result.max_users < 2) return null;
   const pick = results.pick(result.hardware, result.workload);
-  const timed = pick.quant === result.quant && pick.crowd_ttft_ms !== null ? pick : null;
+  const timed = isPicked(results, result) && pick.crowd_ttft_ms !== null ? pick : null;
   const facts = { ...timed, ...results.facts(result) };
   return {
     users: result.max_users,
@@ -158,16 +183,18 @@ export function faq(results, result, coding) {
   const { words } = results.indexes;
   /** @param {{ fit: Doc.Fit }} what */
   const yesOrNo = ({ fit }) => (runs(fit) ? 'yes' : 'no');
+  const planned = results.plan(result.hardware, result.workload);
+  const setup = setupText(words, planned);
   /** @type {(code: string, variant: string, about?: FullResult) => Doc.Question} */
   const entry = (code, variant, about = result) => ({
     code,
     question: words.text('faq_question', code, results.facts(about)),
-    answer: words.variant('faq_answer', code, variant, results.facts(about)),
+    answer: words.variant('faq_answer', code, variant, { ...results.facts(about), setup }),
   });
   return [
     entry('can_run', yesOrNo(result)),
     entry('memory', ''),
-    entry('quant', yesOrNo(results.pick(result.hardware, result.workload))),
+    entry('quant', yesOrNo(planned)),
     entry('speed', yesOrNo(result)),
     ...(coding ? [entry('coding', yesOrNo(coding), coding)] : []),
     entry('context', result.context_answer),
@@ -179,39 +206,18 @@ export function faq(results, result, coding) {
  * @param {FullResult} result
  * @returns {Doc.RunCommand[]}
  */
-export function commands({ indexes: { words }, shard }, result) {
-  if (result.command_variant === 'none') return [];
-  const { hardware, workload, quant, command_variant: variant } = result;
-  const recipes = shard.recipes[shard.quants.indexOf(quant)].filter(
-    ({ variants }) => !variants.length || variants.includes(variant),
-  );
-  return recipes.map((recipe) => {
-    const { tool, code } = recipe;
-    const onDevice = `${tool} ${hardware}`;
-    const machine = [`${onDevice} ${workload} ${quant}`, `${onDevice} ${quant}`, onDevice, tool]
-      .map((key) => shard.machine_words[key])
-      .find(Boolean) ?? {
-      environment: '',
-      machine_options: '',
-      machine_notes: [],
-      leading_notes: [],
-    };
-    const facts = {
-      ...result,
-      ...recipe,
-      ...machine,
-      context: result.context_tokens,
-      economy_options: words.text('economy', result.economy, result),
-    };
-    const notes = [...machine.leading_notes, ...recipe.notes, ...machine.machine_notes].map(
-      (note) => words.variant('command_note', note, variant, facts),
+export function commands(results, result) {
+  const { words } = results.indexes;
+  return results.commands(result, result.machine_words).map(({ notes, ...run }) => {
+    const facts = { ...run, quant: result.quant, context: result.context_tokens };
+    const said = notes.map((note) =>
+      words.variant('command_note', note, result.command_variant, facts),
     );
     return {
-      tool,
-      tool_name: words.text('tool', tool),
-      command: words.variant('command', code, variant, facts),
-      note: notes.filter(Boolean).join(' ') || null,
-      download_gib: recipe.download_gib || null,
+      ...run,
+      tool_name: words.text('tool', run.tool),
+      note: said.filter(Boolean).join(' ') || null,
+      download_gib: run.download_gib || null,
     };
   });
 }

@@ -2,7 +2,6 @@
 
 /** @import * as Doc from '../schemas/fitgrid.js' */
 /** @import { FullResult, ModelResults } from './results.js' */
-import { runs } from './results.js';
 import { members, record } from './rows.js';
 
 const fileMembers = /** @type {const} */ ([
@@ -18,8 +17,7 @@ const fileMembers = /** @type {const} */ ([
  * @param {ModelResults} results
  * @param {FullResult} result
  */
-export function builds({ shard, indexes: { words, defaults } }, result) {
-  const own = shard.builds.find(({ quant, has_page }) => has_page && quant === result.quant);
+export function builds({ shard, indexes: { words } }, result) {
   /** @type {Doc.BuildLine[]} */
   const lines = shard.build_results[result.hardware].map((row, slot) => {
     const build = shard.builds[slot];
@@ -33,13 +31,6 @@ export function builds({ shard, indexes: { words, defaults } }, result) {
       has_page: build.has_page,
     };
   });
-  const best = lines.find((line) => line.is_best);
-  const isNews = best && !runs(result.fit) && result.workload === defaults.workload;
-  return {
-    build: own ? members(own, fileMembers) : null,
-    builds: lines,
-    builds_note: isNews
-      ? words.coded('page', 'other_build_runs', { ...best, speed_digits: shard.speed_digits })
-      : null,
-  };
+  const own = /** @type {Doc.BuildFile} */ (members(result, fileMembers));
+  return { build: result.is_build ? own : null, builds: lines };
 }

@@ -18,7 +18,7 @@ const rounded = (value, scale = 1) =>
 /**
  * The device, its host, and the RAM that an offload fills.
  * @param {ModelResults} results
- * @param {FullResult} result
+ * @param {Pick<FullResult, 'hardware' | 'host_ram_gib'>} result
  */
 function machineUsd({ indexes }, { hardware, host_ram_gib }) {
   const { price_usd, host_usd } = devicePrices(indexes, hardware);
@@ -28,7 +28,7 @@ function machineUsd({ indexes }, { hardware, host_ram_gib }) {
 
 /**
  * @param {ModelResults} results
- * @param {FullResult} result in the quant that serves these users
+ * @param {Pick<FullResult, 'hardware' | 'host_ram_gib' | 'prompt_tokens'>} result of the plan for these users
  * @param {Doc.Serving} served
  * @returns {Doc.Cost}
  */
@@ -75,16 +75,16 @@ function cost(results, result, { users, quant, decode_tok_s, ttft_ms }) {
 }
 
 /**
- * The rows of the `costs` view, but for those in a quant that the export left out.
+ * The rows of the `costs` view.
  * @param {ModelResults} results
  * @param {string} hardware
  * @param {string} workload
  */
 export function costRows(results, hardware, workload) {
-  return results
-    .serving(hardware, workload)
-    .filter(({ quant }) => results.shard.quants.includes(quant))
-    .map((served) => cost(results, results.result(hardware, workload, served.quant), served));
+  return results.serving(hardware, workload).map((served) => {
+    const { prompt_tokens } = results.need(served.need);
+    return cost(results, { hardware, prompt_tokens, host_ram_gib: served.host_ram_gib }, served);
+  });
 }
 
 /**

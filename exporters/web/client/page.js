@@ -2,15 +2,16 @@
 // test holds the two equal.
 
 /** @import * as Doc from '../schemas/fitgrid.js' */
-/** @import { FullResult, ModelResults } from './results.js' */
+/** @import { Circumstances, FullResult, ModelResults } from './results.js' */
 import { commands, crowd, faq, improvements, limits, marks, trades, upgrades } from './advice.js';
 import { builds } from './builds.js';
 import { costs } from './costs.js';
+import { contextLadder, plan, plansByRam, serving } from './plan.js';
 import { priceNote } from './prices.js';
 import { alternatives, bestHardware, moreModels } from './rankings.js';
 import { members } from './rows.js';
 
-/** @typedef {{ quant?: string, workload?: string, mode?: string }} PageChoice */
+/** @typedef {{ quant?: string, workload?: string, mode?: string } & Circumstances} PageChoice */
 
 const modelMembers = /** @type {const} */ ([
   'slug',
@@ -68,11 +69,12 @@ const tableMembers = /** @type {const} */ ([
 /**
  * @param {ModelResults} results
  * @param {FullResult} result
+ * @param {number} [ram]
  */
-function summary(results, result) {
+function summary(results, result, ram) {
   return {
     ...members(result, ['quant', 'required_gib', 'available_gib', 'decode_tok_s']),
-    text: results.indexes.words.text('page', result.summary, results.facts(result)),
+    text: results.indexes.words.text('page', result.summary, results.facts(result, ram)),
   };
 }
 
@@ -145,17 +147,16 @@ export function buildPage(results, deviceSummary, choice) {
   const { words, defaults } = indexes;
   const { hardware } = deviceSummary;
   const { quant, workload = defaults.workload, mode = defaults.mode } = choice;
-  /** @type {(use: string, unlessChosen?: 'quant' | 'summary_quant') => FullResult} */
-  const resultFor = (use, unlessChosen = 'quant') =>
-    quant
-      ? results.result(hardware, use, quant)
-      : results.resultOrBest(hardware, use, results.pick(hardware, use)[unlessChosen]);
-  const result = resultFor(workload);
-  // The reference pages judge the summary and the advice at a smaller quant if theirs is too heavy.
-  const judged = resultFor(workload, 'summary_quant');
+  // A quant's results are for the workload's context and the device's own RAM.
+  const { context, ram } = quant ? {} : choice;
+  /** @type {(use: string) => FullResult} */
+  const resultFor = (use) =>
+    quant ? results.result(hardware, use, quant) : results.planOrBest(hardware, use, { ram });
+  const result = context ? results.plan(hardware, workload, { context, ram }) : resultFor(workload);
+  const judged = results.judged(result);
   const device = indexes.hardware.get(hardware);
   const slug = `${model.slug}-on-${hardware}`;
-  const facts = results.facts(result);
+  const facts = results.facts(result, ram);
   const steps = improvements(results, result);
   const lists = bestHardware(results, workload, mode);
   const offered = upgrades(results, result);
@@ -174,7 +175,8 @@ export function buildPage(results, deviceSummary, choice) {
       result.standpoint === 'unjudged' ? null : words.coded('standing', result.standpoint, facts),
     speed_digits: results.shard.speed_digits,
     evidence: words.coded('evidence', result.evidence ?? 'none'),
-    summary: summary(results, judged),
+    summary: summary(results, judged, ram),
+    plan: plan(results, result, ram),
     labels: {
       runtime: words.coded('runtime', result.runtime),
       capacity: words.coded('capacity', result.capacity),
@@ -209,9 +211,10 @@ export function buildPage(results, deviceSummary, choice) {
     })),
     quants: quantTable(results, result),
     ...builds(results, result),
-    context_ladder: results.ladder(hardware, result.quant),
-    context_fits: results.ladder(hardware),
-    serving: results.serving(hardware, workload),
+    plans: plansByRam(results, result, context),
+    context_ladder: contextLadder(results, hardware, ram),
+    context_fits: contextLadder(results, hardware),
+    ...serving(results, result),
     commands: commands(results, result),
     more_models: moreModels(results, deviceSummary, workload, mode),
     best_hardware: lists,

@@ -1,0 +1,50 @@
+#include "compute/planner/offers.hpp"
+
+namespace fitgrid {
+namespace {
+
+// Its gain has been measured only on like NVIDIA cards in one computer.
+bool may_choose_tensor_split(const Setup& setup, const Offer& by_layer) {
+  return setup.runtime == Runtime::llama_cpp && !setup.split_mode && setup.card_count() > 1 &&
+         !setup.has_unlike_cards() && !is_whole_computer(setup.card()) &&
+         by_layer.rates.backend == Backend::cuda;
+}
+
+}  // namespace
+
+DeviceOffers::DeviceOffers(const SpeedModel& speeds, Setup setup, std::span<const Quant> quants,
+                           const std::vector<bool>& wanted, std::optional<Runtime> runtime)
+    : setup_(setup), offers_(2 * quants.size()) {
+  for (std::size_t id = 0; id < quants.size(); ++id) {
+    if (!wanted.empty() && !wanted[id]) {
+      continue;
+    }
+    setup.runtime = runtime.value_or(quants[id].runtime);
+    setup.split_mode = setup_.split_mode;
+    offers_[2 * id] = std::make_unique<Offer>(offer_of(speeds, setup, quants[id]));
+    if (may_choose_tensor_split(setup, *offers_[2 * id])) {
+      setup.split_mode = SplitMode::tensor;
+      offers_[2 * id + 1] = std::make_unique<Offer>(offer_of(speeds, setup, quants[id]));
+    }
+  }
+}
+
+void FittedOffers::move_to(const DeviceOffers& device) {
+  device_ = &device;
+  found_.assign(2 * static_cast<std::size_t>(device.quant_count()), nullptr);
+  differing_.clear();
+}
+
+const Offer* FittedOffers::of(int quant, bool by_tensor) {
+  const Offer*& found = found_[2 * quant + static_cast<int>(by_tensor)];
+  if (found == nullptr) {
+    found = device_->of(quant, by_tensor);
+    if (std::optional<Offer> fitted =
+            found != nullptr ? fitted_offer(*found, model_) : std::nullopt) {
+      found = &differing_.emplace_back(std::move(*fitted));
+    }
+  }
+  return found;
+}
+
+}  // namespace fitgrid
