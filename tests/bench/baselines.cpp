@@ -31,31 +31,7 @@ double writing_rate(const GridEstimator& estimator, std::int64_t stride, SQLite:
   double seconds = 0;
   double rows = 0;
   for (std::int64_t model = 0; model < shape.models; model += stride) {
-    estimator.estimate_cells(model, block);
-    pack_block(shape, block, packed);
-    const Stopwatch stopwatch;
-    write(block, packed);
-    seconds += stopwatch.seconds();
-    rows += static_cast<double>(packed.cells.size());
-  }
-  const Stopwatch commit;
-  database.exec("COMMIT");
-  return rows / (seconds + commit.seconds());
-}
-
-}  // namespace
-
-double estimator_rate(const GridEstimator& estimator, bool with_advice) {
-  const GridShape& shape = estimator.dimensions().shape();
-  ModelBlock block;
-  std::int64_t results = shape.cells();
-  const std::clock_t start = std::clock();
-  for (std::int64_t model = 0; model < shape.models; ++model) {
-    estimator.estimate_cells(model, block);
-    results += std::ssize(block.rung_needs) * shape.hardware;
-    if (with_advice) {
-      estimator.advise(block);
-    }
+    with_advice ? estimator.estimate_block(model, block) : estimator.estimate_cells(model, block);
   }
   return static_cast<double>(results) * CLOCKS_PER_SEC / static_cast<double>(std::clock() - start);
 }

@@ -175,7 +175,7 @@ TEST_F(Builds, NothingIsMadeOfARepoThatHoldsNoCheckpoint) {
 // By the words of the command alone, as each tool would read them.
 std::vector<const Build*> builds_named_in(const Model& model, const RunRecipe& recipe) {
   std::vector<const Build*> named;
-  const std::string words = lower_case(recipe.name);
+  const std::string words = lower_case(recipe.weights + recipe.ending);
   for (const Build& build : model.builds) {
     if (build.role != BuildRole::weights || !build.quant) {
       continue;
@@ -219,15 +219,15 @@ TEST_F(Builds, EveryBundledQuantThatMayBeAdvisedHasACommandForTheFileThatWasSize
       EXPECT_TRUE(need.supply == Supply::withheld || !recipes.empty()) << each.slug << format.slug;
       for (const RunRecipe& recipe : recipes) {
         EXPECT_TRUE(recipe.download_gib > 0 || !each.hf_repo) << each.slug << ' ' << format.slug;
-        EXPECT_THAT(recipe.name, Not(HasSubstr(":F16")));
+        EXPECT_THAT(recipe.weights, Not(HasSubstr(":F16")));
         for (const Build* named : builds_named_in(each, recipe)) {
           EXPECT_NEAR(static_cast<double>(named->weights_bytes.value_or(bytes)),
                       static_cast<double>(bytes),
                       named->is_in_ollama() ? 0.01 * static_cast<double>(bytes) : 0)
-              << each.slug << ' ' << recipe.name;
+              << each.slug << ' ' << recipe.weights;
           EXPECT_FALSE(recipe.tool == "ollama" &&
                        named->file_name.value_or("").find("-of-0") != std::string::npos)
-              << recipe.name;
+              << recipe.weights;
           sized_commands += named->weights_bytes ? 1 : 0;
         }
         ++commands;

@@ -157,12 +157,10 @@ TEST_F(Properties, ACellSurvivesPacking) {
 TEST_F(Properties, TheSweepsOwnCheckFindsASpoiledResult) {
   const auto grid = grid_estimator(catalog(), Estimator::calibrated);
   ModelBlock sound;
-  grid->estimate_cells(find_slug(grid->dimensions().models, "llama-3.1-8b")->id, sound);
-  grid->advise(sound);
-  decide_pages(grid->dimensions(), sound);
+  grid->estimate_block(find_slug(grid->dimensions().models, "llama-3.1-8b")->id, sound);
   ASSERT_EQ(find_contradiction(grid->dimensions(), sound), std::nullopt);
   ModelBlock without_command = sound;
-  without_command.advice.recipes.front().clear();
+  without_command.machine_words.clear();
   EXPECT_THAT(find_contradiction(grid->dimensions(), without_command).value_or(""),
               testing::HasSubstr("no command runs it"));
   const std::vector<void (*)(GridCell&)> faults = {

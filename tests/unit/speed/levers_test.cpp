@@ -22,7 +22,8 @@ LeverPaces paces_with(Measurement run) {
   const StatedRun stated =
       stated_run(bundled_model("qwen-3.6-27b"), setup_of(rtx_3090(), 2), quant, run);
   const DeviceRates rates = device_rates(bundled_speed_model(), stated.setup, quant);
-  return {predict_pace(rates, stated.work, {}), cautious_pace(rates, stated.work, {}),
+  return {predict_pace(rates, stated.work, {}),
+          cautious_pace(rates, stated.work, predict_pace(rates, stated.work, {})),
           predict_speed(rates, stated.work, {})};
 }
 
