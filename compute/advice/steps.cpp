@@ -13,6 +13,7 @@ constexpr double worth_buying_ratio = 1.08;
 constexpr double fair_trade_ratio = 0.8;
 constexpr double most_of_the_gain = 0.9;
 
+constexpr int least_cache_parts = 25;  // of the memory; a smaller cache is not worth cutting
 constexpr int shortest_useful_context_tokens = 2048;
 constexpr int tolerable_speed_permille = 400;
 
@@ -107,8 +108,12 @@ std::optional<Step> StepFinder::with_more_gpu_memory(Task& task, PlanLimits limi
 
 // The longest halving that gains something.
 std::optional<Step> StepFinder::with_shorter_context(Task& task, const PlanLimits& limits) {
-  for (int tokens = block_.needs[here_->need_id].context_tokens / 2;
-       tokens >= shortest_useful_context_tokens; tokens /= 2) {
+  const Need& need = block_.needs[here_->need_id];
+  if (need.kv_cache_mgib * least_cache_parts < here_->required_mgib) {
+    return std::nullopt;
+  }
+  for (int tokens = need.context_tokens / 2; tokens >= shortest_useful_context_tokens;
+       tokens /= 2) {
     Task& shorter =
         shorter_tasks_.try_emplace({&task, tokens}, Task{task.workload, task.quality, tokens})
             .first->second;

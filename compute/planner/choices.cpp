@@ -12,8 +12,6 @@ namespace {
 // A judgement: a build that keeps less of the quality than this is no longer that model.
 constexpr double least_quant_factor = 0.5;
 
-constexpr std::array larger_micro_batches = {2048, 4096};
-
 bool is_in_scope(const BuildChoice& build, std::span<const Quant> quants,
                  const ChoiceScope& scope) {
   if (scope.only_named_builds && (build.weights == nullptr || !build.weights->is_named)) {
@@ -189,8 +187,8 @@ void Choices::add_group(ChoiceGroup group, std::span<const int> loadings, Launch
         continue;
       }
       const double ease = ease_of(complications_of(leanest, launch));
-      choices_.push_back({leanest.quant_factor * ease, ease, loading,
-                          tokens.value_or(traits_of(group.runtime).micro_batch_tokens), launch});
+      choices_.push_back(
+          {leanest.quant_factor * ease, ease, loading, tokens != micro_batches.front(), launch});
       group.ceiling = std::max(group.ceiling, choices_.back().ceiling);
     }
   }
@@ -206,6 +204,19 @@ const QuantizedModel& Choices::quantized(int loading) {
     files.quantized.emplace(quantized_model(model_, files.build, files.runtime, files.launch));
   }
   return *files.quantized;
+}
+
+const std::vector<GroupNeed>& Choices::needs(Task& task) {
+  for (std::size_t group = task.needs.size(); group < groups_.size(); ++group) {
+    const Demand& first = demand(groups_[group].first, task);
+    const WeightFootprint& weights = first.quantized.footprint;
+    constexpr int many = 1024;
+    task.needs.push_back(
+        {weights.total_mgib + weights.vision_mgib + weights.tower_in_ram_mgib,
+         weights.total_mgib - weights.less_embedding_mgib + weights.tower_in_ram_mgib,
+         first.context, (loaded_context(first, many, first.context_tokens).cache_mgib - 1) / many});
+  }
+  return task.needs;
 }
 
 const Demand& Choices::work_out(int choice, Task& task) {

@@ -11,12 +11,14 @@
 
 namespace fitgrid {
 
+inline constexpr std::array larger_micro_batches = {2048, 4096};
+
 // All that a plan chooses but its placement, which follows from the rest.
 struct Choice {
   double ceiling = 0;  // the share of the model's quality that it keeps, times its ease
   double ease = 1;
-  int loading = 0;  // its files as they are loaded, which Choices keeps
-  int micro_batch_tokens = 0;
+  int loading = 0;                // its files as they are loaded, which Choices keeps
+  bool has_larger_batch = false;  // than the first of its group
   Launch launch;
 };
 
@@ -42,12 +44,21 @@ struct ChoiceScope {
   std::optional<Runtime> runtime;  // none: each quant's own
 };
 
+// What the first choice of a group takes for a task, kept small since every search reads it.
+struct GroupNeed {
+  std::int64_t weights_mgib = 0;    // with a tower
+  std::int64_t host_part_mgib = 0;  // of those, what stays in RAM beside a card
+  ContextFootprint context;
+  std::int64_t each_user_mgib = 0;  // the cache of one user among several, rounded down
+};
+
 // What a plan is for. It keeps the demands that a search has worked out.
 struct Task {
   const Workload& workload;
   double quality = 0;
   std::optional<int> context_tokens;             // none: the workload's
   std::vector<std::unique_ptr<Demand>> demands;  // by choice
+  std::vector<GroupNeed> needs;                  // by group
 };
 
 class Choices {
@@ -70,6 +81,8 @@ class Choices {
     const bool is_known = choice < std::ssize(task.demands) && task.demands[choice];
     return is_known ? *task.demands[choice] : work_out(choice, task);
   }
+
+  const std::vector<GroupNeed>& needs(Task& task);
 
  private:
   struct Loading {

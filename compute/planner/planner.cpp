@@ -1,6 +1,7 @@
 #include "compute/planner/planner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compute/scoring/score.hpp"
 #include "compute/speed/levers.hpp"
@@ -8,7 +9,7 @@
 namespace fitgrid {
 namespace {
 
-constexpr double rounding_allowance = 1 + 1e-9;  // a bound is summed in another order
+constexpr double rounding_allowance = 1 + 1e-6;  // a bound is summed in another order
 
 double fit_factor(Fit fit) {
   return fit_factor_pct(fit) / 100.0;
@@ -30,14 +31,16 @@ UsableMemory memory_for_plans(const Offer& offer, const PlanLimits& limits) {
 
 class Planner::Search {
  public:
-  Search(Planner& planner, Task& task, const PlanLimits& limits)
-      : planner_(planner),
-        choices_(planner.choices_),
+  Search(Choices& choices, Task& task, const PlanLimits& limits)
+      : choices_(choices),
         task_(task),
         limits_(limits),
-        any_(choices_.demand(0, task)),
+        needs_(choices.needs(task)),
+        any_(choices.demand(0, task)),
         load_{any_.context_tokens, any_.request.depth_tokens, any_.request.prompt_tokens,
               limits.users},
+        host_mgib_(limits.host_ram_gib ? std::optional(usable_host_mgib(*limits.host_ram_gib))
+                                       : std::nullopt),
         bar_(limits.least_objective) {}
 
   [[nodiscard]] const std::optional<FoundPlan>& best() const { return best_; }
@@ -50,56 +53,76 @@ class Planner::Search {
     return (limits_.users == 1 || group.serves_several) && group.runtime != limits_.other_than;
   }
 
-  [[nodiscard]] bool may_fit(const Demand& demand, const UsableMemory& memory) const {
-    return required_mgib(demand.quantized.footprint, context_of(demand), memory) <=
-           memory.available_mgib +
-               (may_offload() ? memory.host_mgib.value_or(0) : -memory.kept_free_mgib);
+  // The gain of a larger micro-batch has been measured with one request alone.
+  [[nodiscard]] bool allows(const Choice& choice) const {
+    return limits_.users == 1 || !choice.has_larger_batch;
   }
 
-  // True if one of them is now the best.
-  bool try_group(const Candidate& candidate) {
+  // By how much the group's first choice overfills the device, at the least.
+  [[nodiscard]] std::int64_t excess_mgib(const Candidate& candidate) const {
+    const GroupNeed& need = needs_[candidate.group - choices_.groups().data()];
+    const UsableMemory& memory = candidate.offer->memory;
+    const std::int64_t cache_mgib = std::max(
+        need.context.cache_mgib, limits_.tokens_each ? 0 : limits_.users * need.each_user_mgib);
+    return need.weights_mgib - (memory.embedding_on_host ? need.host_part_mgib : 0) +
+           cache_mgib * memory.cache_copies + need.context.compute_mgib * memory.gpu_count +
+           memory.overhead_mgib + memory.display_mgib - memory.available_mgib -
+           (limits_.raises_gpu_share ? memory.raisable_mgib : 0);
+  }
+
+  // True if one of its choices is now the best.
+  bool try_group(Candidate& candidate) {
     const ChoiceGroup& group = *candidate.group;
-    const int last = group.first + group.count - 1;
-    if (!allows(group) || !could_win(group.ceiling * candidate.ease)) {
+    if (!could_win(candidate.ceiling) || !allows(group)) {
       return false;
     }
-    Known leanest = known_of(group.first);
-    if (!could_win(candidate, group.ceiling, in_larger_batches(leanest, group.first, last))) {
+    const std::int64_t excess = excess_mgib(candidate);
+    const UsableMemory& offered = candidate.offer->memory;
+    if (excess > 0 && !(may_offload() && offered.can_offload() &&
+                        excess <= host_mgib_.value_or(*offered.host_mgib))) {
+      return false;
+    }
+    Known known = known_of(candidate);
+    known.is_offloaded = excess > 0;
+    if (!could_win(candidate.ceiling, known, std::min(known.ttft_ms, known.batched_ttft_ms))) {
       return false;
     }
     const UsableMemory memory = memory_for_plans(*candidate.offer, limits_);
-    if (!may_fit(choices_.demand(group.first, task_), memory)) {
-      return false;
-    }
-    bool has_won = false;
-    for (int choice = group.first; choice <= last; ++choice) {
-      const Known bound =
-          tighter(in_larger_batches(leanest, group.first, choice), known_of(choice));
-      if (could_win(candidate, choices_[choice].ceiling, bound)) {
-        has_won = try_choice(candidate, choice, memory) || has_won;
-        leanest = known_of(group.first);
+    bool has_won = try_choice(candidate, group.first, memory);
+    known = known_of(candidate);
+    for (int id = group.first + 1; id < group.first + group.count; ++id) {
+      const Choice& choice = choices_[id];
+      if (allows(choice) &&
+          could_win(choice.ceiling * candidate.ease, known,
+                    choice.has_larger_batch ? known.batched_ttft_ms : known.ttft_ms)) {
+        has_won = try_choice(candidate, id, memory) || has_won;
       }
     }
     return has_won;
   }
 
-  bool try_choice(const Candidate& candidate, int choice, const UsableMemory& memory) {
+  bool try_choice(Candidate& candidate, int choice, const UsableMemory& memory) {
     const Demand& demand = choices_.demand(choice, task_);
     const Offer& offer = *candidate.offer;
     const Placed placed = place(demand.quantized.footprint, context_of(demand), memory);
     const bool is_offloaded = !is_on_device(placed.fit);
+    const bool takes_yarn = demand.context_limit != demand.quantized.model.context_limit;
     if (!runs(placed.fit) || (is_offloaded && !may_offload()) || why_not_run(demand, offer) ||
-        (candidate.group->is_in_ollama &&
-         demand.context_limit != demand.quantized.model.context_limit)) {
+        (takes_yarn && candidate.group->is_in_ollama)) {
       return false;
     }
-    const Pace pace = pace_of_each(offer.rates, demand.work, placed.placement, limits_.users);
-    const double speed = cautious_speed_factor(choice, demand, offer, placed, pace);
-    const Fit fit =
-        is_offloaded && !is_usable_speed(demand, pace.decode_tok_s) ? Fit::compromised : placed.fit;
+    const bool is_first = choice == candidate.group->first;
+    const Pace pace = expected_pace(candidate, demand, placed, is_first && !is_offloaded);
+    Known known{.load = load_, .expected_tok_s = pace.decode_tok_s, .is_offloaded = is_offloaded};
+    const double speed = cautious_speed_factor(demand, offer, placed.placement, pace, known);
+    if (is_first) {
+      (limits_.users > 1 ? candidate.several : candidate.alone) = known;
+    }
+    const bool is_compromised = is_offloaded && !is_usable_speed(demand, pace.decode_tok_s);
     const double ease = candidate.ease * (is_offloaded ? offload_ease_ : 1);
     const double objective = choices_[choice].ceiling * ease * demand.cache_factor *
-                             demand.context_factor * speed * fit_factor(fit);
+                             demand.context_factor * speed *
+                             fit_factor(is_compromised ? Fit::compromised : placed.fit);
     if (objective < bar_ || (best_ && objective == bar_ && choice >= best_->choice) ||
         pace.decode_tok_s < limits_.min_decode_tok_s || pace.ttft_ms > limits_.max_ttft_ms ||
         (limits_.least_score > 0 &&
@@ -107,20 +130,22 @@ class Planner::Search {
       return false;
     }
     bar_ = objective;
-    best_ = {choice,
-             candidate.group->quant_id,
-             &demand,
-             &offer,
-             memory,
-             placed,
-             pace.decode_tok_s,
-             pace.ttft_ms,
-             choices_[choice].ease * ease,
-             objective};
+    best_ = {.choice = choice,
+             .quant_id = candidate.group->quant_id,
+             .demand = &demand,
+             .offer = &offer,
+             .memory = memory,
+             .placed = placed,
+             .decode_tok_s = pace.decode_tok_s,
+             .ttft_ms = pace.ttft_ms,
+             .ease = choices_[choice].ease * ease,
+             .objective = objective};
     return true;
   }
 
  private:
+  [[nodiscard]] bool may_offload() const { return !limits_.is_on_device && limits_.users == 1; }
+
   [[nodiscard]] ContextFootprint context_of(const Demand& demand) const {
     if (limits_.users == 1 && !limits_.tokens_each) {
       return demand.context;
@@ -129,105 +154,96 @@ class Planner::Search {
                           limits_.tokens_each.value_or(demand.context_tokens));
   }
 
-  [[nodiscard]] bool may_offload() const { return !limits_.is_on_device && limits_.users == 1; }
+  Pace expected_pace(Candidate& candidate, const Demand& demand, const Placed& placed,
+                     bool is_kept) const {
+    const DeviceRates& rates = candidate.offer->rates;
+    if (is_kept && std::exchange(candidate.paced, &task_) != &task_) {
+      candidate.pace = predict_pace(rates, demand.work, placed.placement);
+    }
+    return pace_of_each(
+        rates, demand.work, placed.placement,
+        is_kept ? candidate.pace : predict_pace(rates, demand.work, placed.placement),
+        limits_.users);
+  }
 
-  // With each lever at the low end of its gain. It also notes the pace, for later bounds.
-  double cautious_speed_factor(int choice, const Demand& demand, const Offer& offer,
-                               const Placed& placed, const Pace& expected) {
-    Known& known = planner_.known_[2 * choice + (limits_.users > 1 ? 1 : 0)] = {
-        .device = planner_.device_,
-        .load = load_,
-        .decode_tok_s = 0,
-        .ttft_ms = std::numeric_limits<double>::infinity(),
-        .expected_tok_s = expected.decode_tok_s,
-        .is_offloaded = !is_on_device(placed.fit)};
+  // With each lever at the low end of its gain.
+  double cautious_speed_factor(const Demand& demand, const Offer& offer, const Placement& placement,
+                               const Pace& expected, Known& known) const {
+    known.token_ms = known.ttft_ms = known.batched_ttft_ms = std::numeric_limits<double>::max();
     double factor = 0;
     const auto weigh = [&](const DeviceRates& rates, const Pace& pace) {
       const Pace cautious = cautious_pace(rates, demand.work, pace);
       factor = std::max(factor, speed_factor_of(demand, cautious.decode_tok_s, cautious.ttft_ms));
-      known.decode_tok_s =
-          std::max(known.decode_tok_s, cautious.decode_tok_s * demand.quantized.speed_credit);
+      known.token_ms =
+          std::min(known.token_ms, 1000 / (cautious.decode_tok_s * demand.quantized.speed_credit));
       known.ttft_ms = std::min(known.ttft_ms, cautious.ttft_ms);
+      const double doubt =
+          rates.bands.by_lever[static_cast<int>(Lever::micro_batch)][prefill_phase];
+      known.batched_ttft_ms = std::min(
+          known.batched_ttft_ms, (pace.ttft_ms - 1000 * pace.times.per_batch_s * batches_spared_) *
+                                     (1 + doubt * batch_exposure_));
     };
     weigh(offer.rates, expected);
     if (limits_.users == 1) {
       for_each_narrower_split(demand, offer, [&](const DeviceRates& rates) {
-        weigh(rates, predict_pace(rates, demand.work, placed.placement));
+        weigh(rates, predict_pace(rates, demand.work, placement));
       });
     }
     return factor;
   }
 
-  // As much of a trial as holds for this search.
-  [[nodiscard]] Known still_true(Known known) const {
-    const Load& was = known.load;
-    const bool is_deeper = load_.depth_tokens >= was.depth_tokens;
-    const bool reads_more = load_.prompt_tokens >= was.prompt_tokens;
-    // Several users wait for each other's prompts and tokens.
-    if (known.device != planner_.device_ || load_.context_tokens < was.context_tokens ||
-        load_.users < was.users || (was.users > 1 && !(is_deeper && reads_more))) {
+  // As much of its trials as holds for this search.
+  [[nodiscard]] Known known_of(const Candidate& candidate) const {
+    // Several users wait for each other's prompts and tokens, so all of such a load counts.
+    if (const Load& was = candidate.several.load; was.users > 1 && was.users <= load_.users &&
+                                                  was.depth_tokens <= load_.depth_tokens &&
+                                                  was.prompt_tokens <= load_.prompt_tokens) {
+      return candidate.several;
+    }
+    Known known = candidate.alone;
+    if (known.is_offloaded && load_.context_tokens < known.load.context_tokens) {
       return {};
     }
-    if (!is_deeper) {
-      known.decode_tok_s = known.expected_tok_s = Known{}.decode_tok_s;
+    if (load_.depth_tokens < known.load.depth_tokens) {
+      known.expected_tok_s = Known{}.expected_tok_s;
+      known.token_ms = 0;
     }
-    known.ttft_ms = reads_more ? known.ttft_ms : 0;
-    return known;
-  }
-
-  static Known tighter(const Known& one, const Known& other) {
-    return {.decode_tok_s = std::min(one.decode_tok_s, other.decode_tok_s),
-            .ttft_ms = std::max(one.ttft_ms, other.ttft_ms),
-            .expected_tok_s = std::min(one.expected_tok_s, other.expected_tok_s),
-            .is_offloaded = one.is_offloaded || other.is_offloaded};
-  }
-
-  [[nodiscard]] Known known_of(int choice) const {
-    const Known alone = still_true(planner_.known_[2 * choice]);
-    return limits_.users == 1 ? alone : tighter(alone, still_true(planner_.known_[2 * choice + 1]));
-  }
-
-  // At best, a prompt's time falls with the number of its micro-batches. Among several users, so
-  // does that of a token.
-  [[nodiscard]] Known in_larger_batches(Known known, int from, int to) const {
-    const int most = limits_.users == 1 ? load_.prompt_tokens : std::numeric_limits<int>::max();
-    const double ratio = 1.0 * std::min(most, choices_[to].micro_batch_tokens) /
-                         std::min(most, choices_[from].micro_batch_tokens);
-    known.ttft_ms /= ratio;
-    if (limits_.users > 1) {
-      known.decode_tok_s *= ratio;
-      known.expected_tok_s *= ratio;
+    if (load_.prompt_tokens < known.load.prompt_tokens) {
+      known.ttft_ms = known.batched_ttft_ms = 0;
     }
     return known;
   }
 
-  [[nodiscard]] bool could_win(const Candidate& candidate, double ceiling,
-                               const Known& known) const {
-    constexpr double fastest_tok_s = 1e12;
-    const double tok_s = std::min(known.decode_tok_s, fastest_tok_s);
-    const double wait_ms =
-        known.ttft_ms + thinking_wait_share * 1000 * any_.thinking_tokens / tok_s;
-    const double speed =
-        speed_factor(tok_s / task_.workload.target_decode_tok_s, wait_ms * any_.wait_ratio_per_ms);
+  [[nodiscard]] bool could_win(double ceiling, const Known& known, double ttft_ms) const {
+    constexpr double least_token_ms = 1e-9;
+    const double token_ms = std::max(known.token_ms, least_token_ms);
+    const double wait_ms = ttft_ms + thinking_wait_share * any_.thinking_tokens * token_ms;
+    const double speed = speed_factor(1000 / (token_ms * task_.workload.target_decode_tok_s),
+                                      wait_ms * any_.wait_ratio_per_ms);
     const double offload = known.is_offloaded ? offload_ease_ * fit_factor(Fit::offload) : 1;
-    return known.expected_tok_s * rounding_allowance >= limits_.min_decode_tok_s &&
-           could_win(ceiling * candidate.ease * speed * offload);
+    return known.expected_tok_s >= limits_.min_decode_tok_s && could_win(ceiling * speed * offload);
   }
 
-  Planner& planner_;
+  static constexpr double usual_batch = traits_of(Runtime::llama_cpp).micro_batch_tokens;
+
   Choices& choices_;
   Task& task_;
   const PlanLimits& limits_;
+  const std::vector<GroupNeed>& needs_;
   const Demand& any_;  // for what all choices have alike
   Load load_;
-  double offload_ease_ = ease_line(Complication::offload).ease;
+  std::optional<std::int64_t> host_mgib_;
   double bar_;
+  double offload_ease_ = ease_line(Complication::offload).ease;
+  // The most that a larger micro-batch spares of a prompt's, and the least doubt that it brings.
+  double batches_spared_ = 1 - usual_batch / std::clamp<double>(load_.prompt_tokens, usual_batch,
+                                                                larger_micro_batches.back());
+  double batch_exposure_ =
+      micro_batch_exposure(usual_batch, larger_micro_batches.front(), load_.prompt_tokens);
   std::optional<FoundPlan> best_;
 };
 
 void Planner::start_device() {
-  ++device_;
-  known_.resize(2 * static_cast<std::size_t>(choices_.size()));
   candidates_.clear();
   last_best_ = {};
   const Setup& setup = offers_.setup();
@@ -235,7 +251,8 @@ void Planner::start_device() {
   for (const ChoiceGroup& group : choices_.groups()) {
     const Offer* offer = offers_.of(group.quant_id, group.is_by_tensor);
     if (offer != nullptr && !offer->unsupported && !(group.is_in_ollama && is_cluster)) {
-      candidates_.push_back({&group, offer, ease_of(complications_of(*offer))});
+      const double ease = ease_of(complications_of(*offer));
+      candidates_.push_back({&group, offer, ease, ease * group.ceiling});
     }
   }
 }
@@ -244,7 +261,7 @@ std::optional<FoundPlan> Planner::best(Task& task, const PlanLimits& limits) {
   if (candidates_.empty()) {
     return std::nullopt;
   }
-  Search search(*this, task, limits);
+  Search search(choices_, task, limits);
   // The last search's answer is often near this one's, and so rules out the most.
   int& last_best = last_best_[limits.users > 1 ? 1 : 0];
   const int tried_first = last_best;
@@ -263,12 +280,14 @@ std::optional<FoundPlan> Planner::best_of_all(Task& task, const PlanLimits& limi
   if (candidates_.empty()) {
     return std::nullopt;
   }
-  Search search(*this, task, limits);
-  for (const Candidate& candidate : candidates_) {
+  Search search(choices_, task, limits);
+  for (Candidate& candidate : candidates_) {
     const ChoiceGroup& group = *candidate.group;
     for (int choice = group.first; search.allows(group) && choice < group.first + group.count;
          ++choice) {
-      search.try_choice(candidate, choice, memory_for_plans(*candidate.offer, limits));
+      if (search.allows(choices_[choice])) {
+        search.try_choice(candidate, choice, memory_for_plans(*candidate.offer, limits));
+      }
     }
   }
   return search.best();
@@ -278,11 +297,9 @@ bool Planner::holds(Task& task, const PlanLimits& limits) {
   if (candidates_.empty()) {
     return false;
   }
-  const Search search(*this, task, limits);
+  const Search search(choices_, task, limits);
   return std::any_of(candidates_.rbegin(), candidates_.rend(), [&](const Candidate& candidate) {
-    return search.allows(*candidate.group) &&
-           search.may_fit(choices_.demand(candidate.group->first, task),
-                          memory_for_plans(*candidate.offer, limits));
+    return search.allows(*candidate.group) && search.excess_mgib(candidate) <= 0;
   });
 }
 

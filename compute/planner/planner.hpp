@@ -64,29 +64,38 @@ class Planner {
     int depth_tokens = 0;
     int prompt_tokens = 0;
     int users = 0;
+
+    bool operator==(const Load&) const = default;
   };
-  // What a choice's last trial says of its speed.
+
+  // What the last trial of a group's first choice says of the whole group.
   struct Known {
-    int device = 0;
     Load load;
-    double decode_tok_s = std::numeric_limits<double>::infinity();  // cautious, as is the next
-    double ttft_ms = 0;
     double expected_tok_s = std::numeric_limits<double>::infinity();
+    double token_ms = 0;  // cautious and as it is scored, like the next two
+    double ttft_ms = 0;
+    double batched_ttft_ms = 0;  // the least with a larger micro-batch
     bool is_offloaded = false;
   };
+
+  // A group that the device can run.
   struct Candidate {
-    const ChoiceGroup* group;
-    const Offer* offer;
-    double ease;  // of its runtime on this device
+    const ChoiceGroup* group = nullptr;
+    const Offer* offer = nullptr;
+    double ease = 1;  // of its runtime on this device
+    double ceiling = 0;
+    Known alone;
+    Known several;
+    const Task* paced = nullptr;  // whose pace on the device its first choice has in `pace`
+    Pace pace;
   };
+
   class Search;
 
   Choices& choices_;
   FittedOffers& offers_;
-  int device_ = 0;
   std::vector<Candidate> candidates_;
-  std::vector<Known> known_;        // for each choice: alone, and then with several users
-  std::array<int, 2> last_best_{};  // likewise, a candidate's place
+  std::array<int, 2> last_best_{};  // a candidate's place: for one user, and for several
 };
 
 // The plan for each of some sizes of RAM, the least first. More RAM changes a plan only for one

@@ -7,13 +7,6 @@
 namespace fitgrid {
 namespace {
 
-// Two doublings from the usual micro-batch count in full. A prompt fills only so much of one.
-double micro_batch_exposure(const UnitTimes& times, const ModelWork& work) {
-  const double doublings = std::log2(std::min(micro_batch_tokens(times, work), work.prompt_tokens) /
-                                     std::min(times.micro_batch_tokens, work.prompt_tokens));
-  return std::min(1.0, std::abs(doublings) / 2);
-}
-
 Widths widths_in_use(const DeviceRates& rates, const ModelWork& work, const RequestTimes& alone) {
   constexpr RunTraits of_levers = trait_quantized_cache | trait_drafting | trait_tensor_split;
   const RunTraits traits = work.traits | rates.coverage.own;
@@ -29,6 +22,11 @@ Band band_of_ratio(double ratio) {
 
 }  // namespace
 
+double micro_batch_exposure(double usual_tokens, double tokens, double prompt_tokens) {
+  const double ratio = std::min(tokens, prompt_tokens) / std::min(usual_tokens, prompt_tokens);
+  return ratio == 1 ? 0 : std::min(1.0, std::abs(std::log2(ratio)) / 2);
+}
+
 LeverWidths lever_exposures(const UnitTimes& times, const ModelWork& work, RunTraits traits,
                             const RequestTimes& alone) {
   LeverWidths exposures{};
@@ -36,7 +34,9 @@ LeverWidths lever_exposures(const UnitTimes& times, const ModelWork& work, RunTr
     exposures.at(static_cast<std::size_t>(lever)) = {static_cast<float>(decode),
                                                      static_cast<float>(prefill)};
   };
-  expose(Lever::micro_batch, 0, micro_batch_exposure(times, work));
+  expose(Lever::micro_batch, 0,
+         micro_batch_exposure(times.micro_batch_tokens, micro_batch_tokens(times, work),
+                              work.prompt_tokens));
   if ((traits & trait_quantized_cache) != 0) {
     expose(Lever::quantized_cache, alone.sequence_s / alone.token_s(), 0);
   }

@@ -8,6 +8,9 @@
 
 namespace fitgrid {
 
+// Two doublings from the usual micro-batch count in full. A prompt fills only so much of one.
+double micro_batch_exposure(double usual_tokens, double tokens, double prompt_tokens);
+
 // How much of each lever's width bears on a run, from 0 to 1: a quantized cache's in proportion to
 // the time that the cache takes, for one.
 LeverWidths lever_exposures(const UnitTimes& times, const ModelWork& work, RunTraits traits,

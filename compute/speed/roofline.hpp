@@ -59,7 +59,13 @@ struct Term {
   double amount = 0;
   const char* unit = "";
   double seconds = 0;
+  bool is_per_batch = false;  // at best, it falls with the number of a prompt's micro-batches
 };
+
+inline Term per_batch(Term term) {
+  term.is_per_batch = true;
+  return term;
+}
 
 inline Term at_rate(const char* name, double amount, const char* unit, double unit_s) {
   return {name, amount, unit, amount * unit_s};
@@ -168,24 +174,24 @@ void visit_prefill_terms(const UnitTimes& times, const ModelWork& work, const Ho
   visit(at_rate("matrices", tokens * work.dense_flops, "FLOPs", times.dense_flop));
   visit(at_rate("attention", tokens * work.prompt_attention_flops, "FLOPs",
                 times.attention_flop + work.head_oddness * times.odd_head_flop));
-  visit(at_rate("weights", batches * work.dense_bytes, "bytes", times.dense_pass_byte));
+  visit(per_batch(at_rate("weights", batches * work.dense_bytes, "bytes", times.dense_pass_byte)));
   visit(at_rate("activations", tokens * work.hidden_values, "values",
                 times.hidden_value + times.shared_hidden_value));
-  visit(at_rate("layer overhead", batches * work.layers, "layers", times.batch_layer));
+  visit(per_batch(at_rate("layer overhead", batches * work.layers, "layers", times.batch_layer)));
   // A short prompt does not reach every expert.
   const double expert_passes = batches * std::min(1.0, tokens / batches * work.active_expert_share);
   if (!is_plain(work)) {
     visit(at_rate("expert matrices", tokens * work.expert_flops, "FLOPs", times.expert_flop));
-    visit(at_rate("idle rows of experts", expert_passes * work.all_expert_flops, "FLOPs",
-                  times.expert_tile_flop));
-    visit(
-        at_rate("experts", expert_passes * work.all.expert_bytes, "bytes", times.expert_pass_byte));
+    visit(per_batch(at_rate("idle rows of experts", expert_passes * work.all_expert_flops, "FLOPs",
+                            times.expert_tile_flop)));
+    visit(per_batch(at_rate("experts", expert_passes * work.all.expert_bytes, "bytes",
+                            times.expert_pass_byte)));
     visit(at_rate("recurrent layers", tokens, "tokens", work.state_bytes * times.state_byte));
     visit(at_rate("cache compression", tokens * work.compressed_attention_flops, "FLOPs",
                   times.compressed_flop));
   }
   if (host.exists) {
-    visit(host_prefill(times, work, host, batches));
+    visit(per_batch(host_prefill(times, work, host, batches)));
   }
   if (work.draft_tokens > 0) {
     // A judgement: its own layers, and the hidden states that are handed to them.
@@ -250,7 +256,14 @@ void visit_draft_terms(const UnitTimes& times, const ModelWork& work, const Host
 struct TermSum {
   double seconds = 0;
 
-  void operator()(const Term& term) { seconds += term.seconds; }
+  double per_batch_s = 0;
+
+  void operator()(const Term& term) {
+    seconds += term.seconds;
+    if (term.is_per_batch) {
+      per_batch_s += term.seconds;
+    }
+  }
 };
 
 inline RequestTimes request_times(const UnitTimes& times, const ModelWork& work,
@@ -271,8 +284,8 @@ inline RequestTimes request_times(const UnitTimes& times, const ModelWork& work,
     added = {};
     visit_prefill_terms(times, work, host, added, true);
   }
-  return {step.seconds, experts.seconds, sequence.seconds, prompt.seconds + request.seconds,
-          added.seconds};
+  return {step.seconds,  experts.seconds,   sequence.seconds, prompt.seconds + request.seconds,
+          added.seconds, prompt.per_batch_s};
 }
 
 // The time of a token, given that of a step without drafts.

@@ -75,8 +75,7 @@ Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placemen
 }
 
 Pace pace_of_each(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
-                  int users) {
-  Pace pace = predict_pace(rates, work, placement);
+                  Pace pace, int users) {
   if (users > 1) {
     const Latency latency = latency_among(rates.times, work, placement, {users}, pace.times);
     pace.decode_tok_s = 1 / latency.tpot_s;

@@ -20,9 +20,9 @@ struct Latency {
 Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placement& placement,
                    const Traffic& traffic);
 
-// What each of so many users gets, with the `times` of one alone.
+// What each of so many users gets, from the pace of one alone.
 Pace pace_of_each(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
-                  int users);
+                  Pace pace, int users);
 
 struct ServingSpeed {
   double tpot_ms = 0;

@@ -19,6 +19,7 @@ struct RequestTimes {
   double sequence_s = 0;
   double prompt_s = 0;
   double added_prompt_s = 0;  // what the prompt adds to a server that is busy with others
+  double per_batch_s = 0;     // the part of `prompt_s` that larger micro-batches could cut
 
   [[nodiscard]] double token_s() const { return step_s + experts_s + sequence_s; }
 };

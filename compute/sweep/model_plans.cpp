@@ -16,8 +16,10 @@ void time_full_window(const FoundPlan& found, Plan& plan) {
 
 void time_crowd(const FoundPlan& found, const Plan& plan, Pick& pick) {
   constexpr double most_stored = 1e9;
+  const DeviceRates& rates = found.offer->rates;
+  const Pace alone = predict_pace(rates, found.demand->work, placement_of(plan));
   const Pace each =
-      pace_of_each(found.offer->rates, found.demand->work, placement_of(plan), plan.max_users);
+      pace_of_each(rates, found.demand->work, placement_of(plan), alone, plan.max_users);
   pick.has_crowd = true;
   pick.crowd_centi_tok_s =
       static_cast<int>(stored_count(std::min(100 * each.decode_tok_s, most_stored)));
