@@ -126,7 +126,8 @@ class Planner::Search {
     if (objective < bar_ || (best_ && objective == bar_ && choice >= best_->choice) ||
         pace.decode_tok_s < limits_.min_decode_tok_s || pace.ttft_ms > limits_.max_ttft_ms ||
         (limits_.least_score > 0 &&
-         estimate_fit_and_speed(demand, offer, memory).score < limits_.least_score)) {
+         estimate_fit_and_speed(demand, offer, memory).score < limits_.least_score) ||
+        (limits_.accepts != nullptr && !(*limits_.accepts)(choice, pace))) {
       return false;
     }
     bar_ = objective;

@@ -6,6 +6,7 @@
 // It is exact, but tries few of the choices. None can score above its ceiling, and none is faster
 // than it was for an easier task, or than the first of its group.
 
+#include <functional>
 #include <limits>
 
 #include "compute/planner/choices.hpp"
@@ -24,6 +25,8 @@ struct PlanLimits {
   std::optional<Runtime> other_than;
   int least_score = 0;
   double least_objective = 0;
+  // Asked last, and only of a choice that would be the best so far. None: any will do.
+  const std::function<bool(int choice, const Pace& of_each)>* accepts = nullptr;
 };
 
 // It holds until the planner moves to another device.

@@ -62,6 +62,7 @@ struct Hardware {
   std::optional<double> usable_memory_gib;  // of each card, in place of our rule
   std::vector<std::string> cards;           // of a rig whose cards differ
   std::vector<Hardware> unlike_cards;       // their records, one for each GPU
+  double reserved_gib = 0;                  // of each GPU, for other programs; only in a what-if
 
   [[nodiscard]] bool has_format(std::string_view format) const {
     return std::ranges::find(formats, format) != formats.end();

@@ -27,6 +27,7 @@ struct Workload {
   Skill skill = Skill::general;
   std::optional<int> reference_context_tokens;
   std::optional<double> reference_ttft_multiplier;
+  int output_tokens = served_output_tokens;  // no column: only a fleet's load states another
 
   FITGRID_FIELDS(slug, name, context_tokens, prompt_tokens, depth_tokens, min_decode_tok_s,
                  target_decode_tok_s, target_ttft_ms, skill, reference_context_tokens,

@@ -30,6 +30,7 @@ Request request_of(const Workload& workload, int context_tokens, KvType kv_type,
       {1, context_tokens / 2, scaled_tokens(workload.prompt_tokens, context_tokens, workload)});
   return {.depth_tokens = scaled_tokens(workload.depth_tokens, context_tokens, workload),
           .prompt_tokens = std::min(workload.prompt_tokens, longest_prompt),
+          .output_tokens = workload.output_tokens,
           .kv_type = kv_type,
           .micro_batch_tokens = micro_batch_tokens};
 }
