@@ -94,7 +94,7 @@ std::int64_t whole_mgib(double gib) {
 
 // A server leaves a display more than this anyway, and so does the share of a shared memory.
 std::int64_t display_mgib(const Setup& setup) {
-  constexpr std::int64_t desktop_mgib = 500;  // a judgement: a compositor and a browser
+  constexpr std::int64_t desktop_mgib = 300;  // a judgement: a compositor on one screen
   const bool may_drive_one =
       setup.card().memory_kind == MemoryKind::discrete && setup.card().segment != "datacenter";
   return may_drive_one && !traits_of(setup.runtime).is_server ? desktop_mgib : 0;

@@ -55,6 +55,8 @@ Complications complications_of(const QuantizedModel& quantized, const Launch& la
   add_supply(quantized, found);
   found.add(Complication::sixteen_bits, quantized.quant.bits >= 16);
   found.add(Complication::under_four_bits, quantized.is_heavily_quantized);
+  found.add(Complication::under_three_bits,
+            quantized.is_heavily_quantized && quantized.quant.bits < 3);
   found.add(Complication::eight_bit_cache, kv_type == KvType::q8_0 || kv_type == KvType::fp8);
   found.add(Complication::four_bit_cache, kv_type == KvType::q4_0);
   found.add(Complication::one_prompt, kv_type != KvType::f16 && quantized.runtime == Runtime::mlx);

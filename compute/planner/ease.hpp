@@ -10,10 +10,10 @@
 namespace fitgrid {
 
 FITGRID_ENUM(Complication, presumed_build, unsized_build, made_at_load, build_to_make,
-             huge_build_to_make, sixteen_bits, under_four_bits, server_at_home, desktop_runtime,
-             emulated_format, eight_bit_cache, four_bit_cache, one_prompt, prediction_layers,
-             drafter, no_tower, tower_in_ram, large_micro_batch, tensor_split, offload,
-             no_room_for_display);
+             huge_build_to_make, sixteen_bits, under_four_bits, under_three_bits, server_at_home,
+             desktop_runtime, emulated_format, eight_bit_cache, four_bit_cache, one_prompt,
+             prediction_layers, drafter, no_tower, tower_in_ram, large_micro_batch, tensor_split,
+             offload, no_room_for_display);
 using Complications = CodeSet<Complication>;
 
 struct EaseLine {

@@ -26,6 +26,11 @@ UsableMemory memory_for_plans(const Offer& offer, const PlanLimits& limits) {
   if (memory.host_mgib && limits.host_ram_gib) {
     memory.host_mgib = usable_host_mgib(*limits.host_ram_gib);
   }
+  if (memory.host_mgib && memory.display_mgib > 0) {
+    // A judgement: the desktop's browser and editor, of which a small machine runs less.
+    constexpr std::int64_t programs_mgib = 3500;
+    *memory.host_mgib -= std::min(programs_mgib, *memory.host_mgib / 8);
+  }
   return memory;
 }
 
@@ -306,10 +311,10 @@ bool Planner::holds(Task& task, const PlanLimits& limits) {
 
 std::vector<std::optional<FoundPlan>> plans_by_ram(Planner& planner, Task& task, PlanLimits limits,
                                                    std::span<const double> sizes_gib) {
-  const auto holds = [](const FoundPlan& plan, double ram_gib) {
+  const auto is_held = [&](const FoundPlan& plan) {
     return is_on_device(plan.placed.fit) ||
            plan.placed.host_mgib + plan.demand->quantized.footprint.tower_in_ram_mgib <=
-               usable_host_mgib(ram_gib);
+               memory_for_plans(*plan.offer, limits).host_mgib;
   };
   const auto score_of = [](const FoundPlan& plan) {
     return estimate_fit_and_speed(*plan.demand, *plan.offer, plan.memory).score;
@@ -325,7 +330,7 @@ std::vector<std::optional<FoundPlan>> plans_by_ram(Planner& planner, Task& task,
       limits.least_score = plan ? score_of(*plan) : limits.least_score;
       limits.least_objective = plan ? plan->objective : limits.least_objective;
       const bool is_reached =
-          holds(*with_most, gib) && (!plan || score_of(*with_most) >= limits.least_score);
+          is_held(*with_most) && (!plan || score_of(*with_most) >= limits.least_score);
       plan = is_reached ? with_most : planner.best(task, limits);
     }
     if (plan) {
