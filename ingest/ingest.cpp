@@ -1,6 +1,7 @@
 #include "ingest/ingest.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include <fmt/format.h>
@@ -53,6 +54,7 @@ void load_sources(Batch& batch, const std::vector<Source>& sources, const Ingest
   if (options.turned_down) {
     turned_down.emplace(*options.turned_down, *options.published);
   }
+  HubSources hub(options.shows_progress);
   std::map<std::string, SourceReading> readings;
   std::vector<std::pair<Job, SourceReading*>> jobs;
   for (const Source& source : sources) {
@@ -63,7 +65,7 @@ void load_sources(Batch& batch, const std::vector<Source>& sources, const Ingest
                      .first->second;
     }
     if (is_hub_source(source.name)) {
-      jobs.emplace_back(Job{Stage::hub, source, load_hub_source}, reading);
+      jobs.emplace_back(Job{Stage::hub, source, std::bind_front(&HubSources::load, &hub)}, reading);
     } else if (std::error_code absent;
                source.is_refresh && !std::filesystem::exists(source.name, absent)) {
       batch.report.warnings.push_back(

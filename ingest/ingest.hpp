@@ -23,6 +23,7 @@ struct IngestOptions {
   bool strict = false;                   // store nothing if anything is rejected
   bool dry_run = false;                  // store nothing, and report what would change
   bool save = false;                     // have every nightly run refresh these sources
+  bool shows_progress = false;           // of a Hub listing, if stderr is a terminal
   std::optional<double> source_seconds;  // the most for each; by default, as suits its kind
   // Both or neither: a catalog that was refused or undone, and the published one. What only the
   // first took from a source is withdrawn, if the source no longer says it.

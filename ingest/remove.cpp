@@ -7,6 +7,7 @@
 #include "ingest/store/batch.hpp"
 #include "ingest/validation/fields.hpp"
 #include "schema/records/names.hpp"
+#include "schema/support/text.hpp"
 
 namespace fitgrid {
 namespace {
@@ -44,13 +45,33 @@ std::vector<RecordKind> kinds_to_search(const std::string& pattern,
   return kinds;
 }
 
+constexpr std::string_view variants_like =
+    "FROM variants WHERE slug GLOB lower(?1) OR lower(repo) GLOB lower(?1)";
+
+bool has_variants_like(CatalogTables& tables, const std::string& pattern) {
+  return !tables.query(fmt::format("SELECT 1 {} LIMIT 1", variants_like), {pattern}).empty();
+}
+
+// Within the database, since they may be half a million.
+void drop_variants(Batch& batch, const std::string& pattern) {
+  batch.change(
+      fmt::format("INSERT OR IGNORE INTO removed SELECT 'variants', slug {}", variants_like),
+      {pattern});
+  batch.change(fmt::format("DELETE {}", variants_like), {pattern});
+  batch.change("DELETE FROM file_lists WHERE id NOT IN (SELECT file_list_id FROM variants)");
+}
+
+int variant_count(CatalogTables& tables) {
+  return tables.query("SELECT count(*) AS variants FROM variants").front()["variants"];
+}
+
 void find_doomed(CatalogTables& tables, const std::string& pattern, std::optional<RecordKind> only,
-                 Doomed& doomed) {
+                 bool matches_variants, Doomed& doomed) {
   std::vector<std::string_view> matched_kinds;
   std::vector<std::string> all_slugs;
   for (const RecordKind kind : kinds_to_search(pattern, only)) {
     const std::vector<std::string> slugs = slugs_like(tables, kind, pattern);
-    if (!slugs.empty()) {
+    if (!slugs.empty() || (kind == RecordKind::models && matches_variants)) {
       matched_kinds.push_back(name_of(kind));
       doomed[kind].insert(slugs.begin(), slugs.end());
     }
@@ -103,10 +124,18 @@ Removal remove_records(SQLite::Database& database, const std::vector<std::string
                        std::optional<RecordKind> kind) {
   Batch batch(database);
   Doomed doomed;
+  Removal removal{.measurements = measurement_count(batch.tables),
+                  .variants = variant_count(batch.tables)};
   for (const std::string& pattern : patterns) {
-    find_doomed(batch.tables, pattern, kind, doomed);
+    const bool is_for_models = kind.value_or(RecordKind::models) == RecordKind::models;
+    find_doomed(batch.tables, pattern, kind,
+                is_for_models && has_variants_like(batch.tables, pattern), doomed);
   }
-  Removal removal{.measurements = measurement_count(batch.tables)};
+  for (const std::string& pattern : patterns) {
+    if (kind.value_or(RecordKind::models) == RecordKind::models) {
+      drop_variants(batch, pattern);
+    }
+  }
   for (const auto& [each_kind, slugs] : doomed) {
     for (const std::string& slug : slugs) {
       if (has_slug(each_kind)) {
@@ -127,6 +156,24 @@ Removal remove_records(SQLite::Database& database, const std::vector<std::string
     }
   }
   removal.measurements -= measurement_count(batch.tables);
+  removal.variants -= variant_count(batch.tables);
+  batch.finish();
+  return removal;
+}
+
+Removal remove_variants(SQLite::Database& database, const std::vector<std::string>& patterns) {
+  Batch batch(database);
+  Removal removal{.variants = variant_count(batch.tables)};
+  for (const std::string& pattern : patterns) {
+    if (!has_variants_like(batch.tables, pattern)) {
+      throw Error(ExitCode::usage,
+                  fmt::format("no variant has a slug or a repo like {}", in_quotes(pattern)));
+    }
+  }
+  for (const std::string& pattern : patterns) {
+    drop_variants(batch, pattern);
+  }
+  removal.variants -= variant_count(batch.tables);
   batch.finish();
   return removal;
 }

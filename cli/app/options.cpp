@@ -8,6 +8,7 @@
 #include "compute/speed/fitting/calibrate.hpp"
 #include "ingest/importers/load_bundled.hpp"
 #include "schema/catalog/catalog_db.hpp"
+#include "schema/catalog/variants.hpp"
 #include "schema/history/published.hpp"
 #include "schema/records/rigs.hpp"
 #include "schema/support/clock.hpp"
@@ -57,8 +58,13 @@ Catalog current_records(SQLite::Database& catalog) {
 }
 
 Catalog catalog_for_reading(const DataDir& dir) {
-  SQLite::Database copy = copy_of_catalog(dir);
-  return current_records(copy);
+  bool has_variants = false;
+  SQLite::Database copy = copy_without_variants(dir, has_variants);
+  Catalog catalog = current_records(copy);
+  if (has_variants) {
+    catalog.find_variant = variant_finder(dir.catalog(), catalog.quants);
+  }
+  return catalog;
 }
 
 Catalog catalog_with_records(const DataDir& dir) {

@@ -104,8 +104,8 @@ void add_what_if_options(CLI::App& command, WhatIf& what_if) {
 
 NamedModel typed_model(std::string_view typed, const std::optional<std::string>& label,
                        const Catalog& catalog) {
-  NamedModel named = named_model(Names(catalog.models), catalog.quants, typed, label,
-                                 Wording::partial, ExitCode::usage);
+  NamedModel named =
+      named_model(Names(catalog.models), catalog, typed, label, Wording::partial, ExitCode::usage);
   if (named.warning) {
     spdlog::warn("{}", *named.warning);
   }

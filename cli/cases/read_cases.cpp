@@ -238,7 +238,7 @@ Case CaseReader::read(const TableRow& row) const {
   }
   constexpr int most_requests = 1'000'000;
   const CaseCells cells{row, columns_};
-  NamedModel named = named_model(models_, catalog_.quants, cells.required_text("model"),
+  NamedModel named = named_model(models_, catalog_, cells.required_text("model"),
                                  cells.text("quant"), Wording::whole, ExitCode::bad_input);
   if (named.warning) {
     spdlog::warn("line {}: {}", row.line, *named.warning);

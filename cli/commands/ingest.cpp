@@ -101,7 +101,10 @@ Action define_ingest(CLI::App& command) {
   command
       .add_flag("--forget", request->forget, "Stop refreshing these sources; their records stay")
       ->excludes("--save", "--bundled", "--dry-run");
-  return [request](const Session& session) { return run_ingest(session, *request); };
+  return [request](const Session& session) {
+    request->arguments.options.shows_progress = !session.quiet;
+    return run_ingest(session, *request);
+  };
 }
 
 }  // namespace

@@ -54,13 +54,24 @@ void log_findings(const std::vector<Finding>& findings, spdlog::level::level_enu
     return entry.second.size() <= most_like_findings || entry.second.front() == 0 ||
            line_ranges(entry.second).size() > entry.second.size();
   });
+  std::map<std::string, std::size_t> of_listing;
   for (const Finding& finding : findings) {
+    if (finding.file.starts_with("hf:") && finding.file != "hf:builds" &&
+        ++of_listing[finding.file] > most_like_findings) {
+      continue;
+    }
     const auto run = alike.find({finding.file, finding.field, finding.cause});
     if (run == alike.end()) {
       spdlog::log(level, "{} {}", verb, to_string(finding));
     } else if (const std::vector<int> lines = std::exchange(run->second, {}); !lines.empty()) {
       spdlog::log(level, "{} {} ({} records alike, on lines {})", verb, to_string(finding),
                   lines.size(), line_ranges(lines));
+    }
+  }
+  for (const auto& [source, count] : of_listing) {
+    if (count > most_like_findings) {
+      spdlog::log(level, "{} {} more of {}; the table hub_repos of catalog.db has each reason",
+                  verb, count - most_like_findings, source);
     }
   }
 }
@@ -72,6 +83,13 @@ void print_summary(const IngestReport& report) {
   for (const auto& [kind, counts] : report.counts) {
     fmt::print("{}: {} added, {} updated, {} unchanged\n", name_of(kind), counts.added,
                counts.updated, counts.unchanged);
+  }
+  if (const auto& [added, updated, unchanged] = report.variants; added + updated + unchanged > 0) {
+    fmt::print("variants: {} added, {} updated, {} unchanged\n", added, updated, unchanged);
+  }
+  if (report.passed_over > 0) {
+    fmt::print("{} passed over: skipped or rejected before, and unchanged since\n",
+               report.passed_over);
   }
   if (!report.rejected.empty() || !report.skipped.empty()) {
     fmt::print("{} rejected, {} skipped\n", report.rejected.size(), report.skipped.size());

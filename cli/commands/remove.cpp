@@ -27,7 +27,9 @@ ExitCode run_remove(const Session& session, const RemoveArguments& arguments) {
       lock ? catalog_for_writing(session.dir, *lock) : copy_of_catalog(session.dir);
   ensure_base_data(catalog);
   const Removal removal =
-      remove_records(catalog, arguments.patterns, enum_named<RecordKind>(arguments.kind));
+      arguments.kind == "variants"
+          ? remove_variants(catalog, arguments.patterns)
+          : remove_records(catalog, arguments.patterns, enum_named<RecordKind>(arguments.kind));
   if (session.quiet && !arguments.dry_run) {
     return ExitCode::done;
   }
@@ -37,9 +39,11 @@ ExitCode run_remove(const Session& session, const RemoveArguments& arguments) {
       fmt::print("{} {}/{}\n", verb, name_of(kind), slug);
     }
   }
-  if (removal.measurements > 0) {
-    fmt::print("{} {} measurement{}\n", verb, removal.measurements,
-               removal.measurements > 1 ? "s" : "");
+  for (const auto& [count, thing] :
+       {std::pair(removal.variants, "variant"), {removal.measurements, "measurement"}}) {
+    if (count > 0) {
+      fmt::print("{} {} {}{}\n", verb, count, thing, count > 1 ? "s" : "");
+    }
   }
   return ExitCode::done;
 }
@@ -51,9 +55,10 @@ Action define_remove(CLI::App& command) {
           "SLUG", arguments->patterns,
           "Slugs or globs; for measurements and prices, their source; for builds, their repo")
       ->required();
+  std::vector<std::string> kinds(names_of<RecordKind>.begin(), names_of<RecordKind>.end());
+  kinds.emplace_back("variants");
   command.add_option("--kind", arguments->kind, "Look among these records only")
-      ->check(CLI::IsMember(
-          std::vector<std::string>(names_of<RecordKind>.begin(), names_of<RecordKind>.end())));
+      ->check(CLI::IsMember(kinds));
   command.add_flag("--dry-run", arguments->dry_run, "Show what would be removed");
   return [arguments](const Session& session) { return run_remove(session, *arguments); };
 }
@@ -62,7 +67,7 @@ Action define_remove(CLI::App& command) {
 
 Command remove_command() {
   return {.name = "remove",
-          .summary = "Delete records, with the rigs and measurements that rest on them",
+          .summary = "Delete records, with the rigs, variants and measurements that rest on them",
           .example = "fitgrid remove llama-7b 'gtx-10*'",
           .define = define_remove};
 }

@@ -15,8 +15,9 @@ constexpr std::size_t most_rejections_recorded = 1000;
 ExitCode ingest_for_tonight(RecordedRun& run, const IngestArguments& arguments,
                             const Session& session) {
   const IngestReport report = naming_errors(run.dir().catalog(), catalog_format, [&] {
-    return nightly_ingest(run.catalog(), arguments.sources,
-                          with_turned_down(arguments.options, run.published().history));
+    IngestOptions options = with_turned_down(arguments.options, run.published().history);
+    options.shows_progress = !session.quiet;
+    return nightly_ingest(run.catalog(), arguments.sources, options);
   });
   run.record().rejected_count = std::ssize(report.rejected);
   for (const Finding& finding : report.rejected) {

@@ -5,10 +5,10 @@
 #include "cli/app/config_file.hpp"
 #include "cli/app/options.hpp"
 #include "cli/nightly/look_back.hpp"
-#include "cli/nightly/progress.hpp"
 #include "exporters/directory/output_directory.hpp"
 #include "schema/catalog/catalog_db.hpp"
 #include "schema/results/results_writer.hpp"
+#include "schema/support/progress.hpp"
 #include "schema/support/stop_signal.hpp"
 
 namespace fitgrid {
@@ -41,7 +41,7 @@ void rehearse_views(const DataDir& dir, const Dimensions& dimensions, const User
 
 SweepReport sweep_with_progress(const GridEstimator& estimator, ResultsWriter* writer, int threads,
                                 bool quiet) {
-  ProgressLine progress(estimator.dimensions().shape().cells(), !quiet);
+  ProgressLine progress("sweep", "results", estimator.dimensions().shape().cells(), !quiet);
   SweepReport report;
   with_threads(threads, [&] {
     report = sweep(estimator, writer, [&](auto done) { progress.update(done); });

@@ -1,5 +1,7 @@
 #include "compute/builds/supply.hpp"
 
+#include <algorithm>
+
 #include "schema/architecture/tensors.hpp"
 #include "schema/records/build_name.hpp"
 #include "schema/support/sets.hpp"
@@ -46,6 +48,13 @@ bool is_outdone_by_own_format(const Model& model, const Quant& quant, bool requa
 
 }  // namespace
 
+bool has_only_own_files(const Model& model) {
+  return model.variant_of ||
+         (holds_no_checkpoint(model) && std::ranges::any_of(model.builds, [](const Build& build) {
+            return build.role == BuildRole::weights && build.quant && build.weights_bytes;
+          }));
+}
+
 bool is_usable_name(const std::optional<std::string>& name) {
   return name && !name->empty() && !name->starts_with('-') &&
          name->find_first_of("\r\n") == std::string::npos;
@@ -79,8 +88,8 @@ std::optional<OllamaTag> recorded_ollama_tag(const Model& model, const Quant& qu
 
 Checkpoint checkpoint_of(const Model& model) {
   const Architecture& architecture = model.architecture;
-  const bool is_build = is_build_of_base(model);
-  const bool has_none = !is_build && holds_no_checkpoint(model);
+  const bool is_build = !has_only_own_files(model) && is_build_of_base(model);
+  const bool has_none = !is_build && (holds_no_checkpoint(model) || model.variant_of);
   Checkpoint checkpoint{.repo = is_build ? model.base_model : model.hf_repo};
   if (has_none || !is_usable_name(checkpoint.repo)) {
     checkpoint.repo.reset();
@@ -103,7 +112,7 @@ double checkpoint_bytes(const Model& model) {
 }
 
 std::optional<std::string> checkpoint_repo_in(const Model& model, const Quant& quant) {
-  if (reads_gguf(quant.runtime)) {
+  if (reads_gguf(quant.runtime) || model.variant_of) {
     return std::nullopt;
   }
   if (is_published_as(model.architecture, quant.slug) && !is_gguf_repo(model)) {
@@ -137,6 +146,9 @@ Supply supply_of(const Model& model, const BuildChoice& choice, bool requantizes
   const Quant& quant = choice.quant;
   const Build* weights = choice.weights;
   const bool is_own = is_own_format(model, quant);
+  if (has_only_own_files(model) && (weights == nullptr || weights->quant)) {
+    return weights != nullptr ? Supply::published : Supply::withheld;
+  }
   if (!is_own && (weights == nullptr || !weights->is_named) &&
       is_outdone_by_own_format(model, quant, requantizes_experts)) {
     return Supply::withheld;

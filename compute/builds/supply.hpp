@@ -16,6 +16,9 @@ struct Checkpoint {
   std::optional<std::string> quant;  // none: 16 bits
 };
 
+// A variant, or a repo of GGUF or MLX files: nothing else is had or made of it.
+bool has_only_own_files(const Model& model);
+
 Checkpoint checkpoint_of(const Model& model);
 double checkpoint_bytes(const Model& model);
 

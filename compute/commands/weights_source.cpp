@@ -133,7 +133,7 @@ std::optional<WeightsSource> weights_source(const Model& model, const Quant& qua
                          .notes = {is_presumed ? "presumed" : "published"}};
   }
   const Checkpoint checkpoint = checkpoint_of(model);
-  if (can_be_made(checkpoint, quant)) {
+  if (can_be_made(checkpoint, quant) && !has_only_own_files(model)) {
     return made_source(model, choice, checkpoint);
   }
   if (need.supply == Supply::withheld) {

@@ -24,6 +24,11 @@ constexpr double unproven_share = 0.92;  // so that a guess does not outrank a l
 constexpr double knowledgeable_params_b = 128;
 constexpr double knowledge_exponent = 0.04;
 
+// Nobody but its uploader speaks for it, so its date and its name earn it nothing.
+bool is_unvouched(const Model& model) {
+  return model.origin == "automatic";
+}
+
 double release_year(const Model& model) {
   const std::string date = model.released.value_or("");
   int year = 0;
@@ -34,7 +39,8 @@ double release_year(const Model& model) {
   if (date.size() >= 7) {
     std::from_chars(date.data() + 5, date.data() + 7, month);
   }
-  return year + (month - 1) / 12.0;
+  const double stated = year + (month - 1) / 12.0;
+  return is_unvouched(model) ? std::min(stated, undated_year) : stated;
 }
 
 bool is_labelled(const Model& model, Skill skill) {
@@ -46,7 +52,7 @@ double skill_points(const Model& model, const QualityScale& scale, Skill skill) 
   const bool has_index = std::ranges::any_of(scale.benchmarks, [&](const Benchmark& line) {
     return line.is_index && line.skill == skill && benchmark_score(model, line);
   });
-  if (skill == Skill::coding && !has_index &&
+  if (skill == Skill::coding && !has_index && !is_unvouched(model) &&
       lower_case(model.name).find("code") != std::string::npos) {
     return coder_points;
   }
@@ -101,6 +107,9 @@ double ability_of(const Model& model, const QualityScale& scale, Skill skill) {
 }
 
 ModelQuality quality_of(const Model& model) {
+  if (model.rating_base) {  // the scores were not measured on this very model
+    return {.by_skill = quality_of(*model.rating_base).by_skill};
+  }
   const QualityScale& scale = bundled_scale();
   const bool has_scores = std::ranges::any_of(scale.benchmarks, [&](const Benchmark& line) {
     return benchmark_score(model, line).has_value();

@@ -19,7 +19,7 @@ struct ModelQuality {
   }
 };
 
-// From the model's own record alone. docs/scoring.md has the method.
+// From the model's own record alone, or its proven base's. docs/scoring.md has the method.
 ModelQuality quality_of(const Model& model);
 
 // The share of its quality that the model keeps. Larger models lose less. Where the experts stay as

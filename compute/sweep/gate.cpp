@@ -26,6 +26,8 @@ constexpr std::size_t fewest_for_an_average = 5;
 constexpr double guess_error_pct = 1900;
 // A few picks are always near a tie.
 constexpr std::int64_t fewest_picks_that_count = 12;
+// One is a large share of a few, but no sign of a broken source.
+constexpr std::int64_t fewest_variants_that_count = 2;
 
 using Slugs = std::set<std::string>;
 
@@ -123,6 +125,7 @@ Shifts sampled_shifts(const Catalog& before, const Catalog& after, std::size_t m
       even_sample(before.hardware, after.hardware, device_count,
                   [](const Hardware& device) { return device.memory_gib * device.gpu_count; });
   const auto sample_of = [&](Catalog sample) {
+    sample.variants_checksum.clear();
     sample.measurements.clear();
     sample.serving_measurements.clear();
     sample.prices.clear();
@@ -216,6 +219,31 @@ void object_to_losses(const Catalog& before, const Catalog& after, Estimator est
   object("quants", swept_quants(before.quants, estimator), swept_quants(after.quants, estimator));
 }
 
+// A variant has its model's answers, so what can go wrong is that many vanish or change models.
+void object_to_variants(SQLite::Database& before, const std::vector<RecordChange>& changes,
+                        const GateLimits& limits, std::vector<std::string>& found) {
+  for (const RecordChange& change : changes) {
+    if (change.table != "variants" || change.count < fewest_variants_that_count) {
+      continue;
+    }
+    const std::int64_t published = before.execAndGet("SELECT count(*) FROM variants").getInt64();
+    const auto exceeds = [&](double pct) {
+      return 100.0 * static_cast<double>(change.count) > pct * static_cast<double>(published);
+    };
+    if (change.change == ChangeKind::removed && exceeds(limits.max_shrink_pct)) {
+      found.push_back(
+          fmt::format("the catalog shrank: {} of the {} published variants are gone, more than {}% "
+                      "(--max-shrink): {}",
+                      change.count, published, limits.max_shrink_pct, change.key));
+    } else if (change.fields.contains("variant_of") && exceeds(limits.max_flipped_pct)) {
+      found.push_back(
+          fmt::format("{} of the {} published variants moved to another model, more than {}% "
+                      "(--max-flipped): {}",
+                      change.count, published, limits.max_flipped_pct, change.key));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> objections(SQLite::Database& before, const Catalog& after,
@@ -225,6 +253,7 @@ std::vector<std::string> objections(SQLite::Database& before, const Catalog& aft
   const Catalog guessed = read_catalog(before);
   object_to_prices(guessed, after, limits, found);
   object_to_losses(guessed, after, estimator, limits, found);
+  object_to_variants(before, changes, limits, found);
   if (!teach_new_facts(before, changes)) {
     object_to_shifts(guessed, after, changes, estimator, limits, found);
     return found;

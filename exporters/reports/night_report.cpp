@@ -39,6 +39,7 @@ Json nights_after(History& history, const Night& since) {
       changes.push_back({{"table", change.table},
                          {"key", change.key},
                          {"change", name_of(change.change)},
+                         {"count", change.count},
                          {"fields", change.fields},
                          {"source", change.source.empty() ? Json() : Json(change.source)},
                          {"text", to_string(change)}});

@@ -206,7 +206,10 @@ RecordKind record_kind_of(const Table& table, const ColumnMap& map, CatalogTable
     std::erase_if(best, [&](RecordKind kind) {
       const RecordReader reader(table, kind, map);
       return !has_slug(kind) || std::ranges::all_of(table.rows, [&](const TableRow& row) {
-        return tables.row(kind, reader.raw_text(row, "slug")).is_null();
+        const std::string slug = reader.raw_text(row, "slug");
+        return tables.row(kind, slug).is_null() &&
+               (kind != RecordKind::models ||
+                tables.query("SELECT 1 FROM variants WHERE slug = ?", {slug}).empty());
       });
     });
   }
@@ -226,6 +229,9 @@ RecordKind record_kind_of(const Table& table, const ColumnMap& map, CatalogTable
 }
 
 Stage stage_of(const Table& table, RecordKind kind) {
+  if (kind == RecordKind::models && RecordReader(table, kind, {}).has_column_for("variant_of")) {
+    return Stage::variants;
+  }
   if (kind == RecordKind::hardware) {
     const bool has_specs = RecordReader(table, kind, {}).has_column_for("bandwidth_gb_s");
     if (has_any_key(table, {"like"})) {

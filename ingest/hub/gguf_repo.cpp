@@ -110,6 +110,17 @@ RepoGgufs sort_ggufs(const std::vector<RepoFile>& files, const std::vector<Quant
   return sorted;
 }
 
+std::vector<KnownFile> known_files_of(const std::vector<RepoGguf>& ggufs) {
+  std::vector<KnownFile> files;
+  for (const RepoGguf& gguf : ggufs) {
+    if (gguf.quant != nullptr) {
+      files.push_back(
+          {gguf.quant->slug, static_cast<double>(gguf.bytes), gguf.quant->bits_per_weight, true});
+    }
+  }
+  return files;
+}
+
 GgufModel read_remote_gguf(HubClient& hub, const RepoInfo& repo, const RepoGguf& gguf) {
   std::vector<std::string> headers;
   headers.reserve(gguf.paths.size());

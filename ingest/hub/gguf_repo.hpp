@@ -7,6 +7,7 @@
 #include "ingest/checkpoints/gguf.hpp"
 #include "ingest/hub/hub_client.hpp"
 #include "ingest/hub/repo_files.hpp"
+#include "ingest/model_config/cross_check.hpp"
 #include "schema/records/quant.hpp"
 
 namespace fitgrid {
@@ -27,6 +28,9 @@ struct RepoGgufs {
 
 // A split file that lacks a part is left out. `quants` must outlive the result.
 RepoGgufs sort_ggufs(const std::vector<RepoFile>& files, const std::vector<Quant>& quants);
+
+// Those in a known quant, as evidence of their model's size.
+std::vector<KnownFile> known_files_of(const std::vector<RepoGguf>& ggufs);
 
 // By range requests for the headers.
 GgufModel read_remote_gguf(HubClient& hub, const RepoInfo& repo, const RepoGguf& gguf);

@@ -23,8 +23,9 @@ constexpr int longest_backoff_seconds = 8;
 constexpr int longest_wait_seconds = 310;
 
 // Judgements: far past what the Hub needs.
-constexpr std::size_t most_pages = 1000;
+constexpr std::size_t most_pages = 10'000;
 constexpr std::size_t most_reply_bytes = std::size_t{32} << 20;
+constexpr std::size_t most_kept_bytes = std::size_t{32} << 20;
 
 constexpr long too_many_requests = 429;
 
@@ -144,14 +145,36 @@ HttpReply HubClient::fetch_with_retries(const std::string& url,
           fmt::format("the Hub at {} failed {} times ({})", *origin, retries + 1, failure));
     }
     const int seconds = seconds_to_wait(reply, retries);
-    spdlog::log(seconds > longest_backoff_seconds ? spdlog::level::warn : spdlog::level::info,
+    // A long sync is expected to meet the rate limit, so cron need not mail that.
+    const bool is_a_problem =
+        seconds > longest_backoff_seconds && reply.status != too_many_requests;
+    spdlog::log(is_a_problem ? spdlog::level::warn : spdlog::level::info,
                 "{}: {}; trying again in {} s", *origin, failure, seconds);
+    if (on_wait) {
+      on_wait(std::chrono::seconds(seconds));
+    }
     settings_.wait(std::chrono::seconds(seconds));
   }
 }
 
-HttpReply HubClient::fetch(const std::string& url, std::optional<std::size_t> first_bytes) {
-  HttpReply reply = fetch_with_retries(url, first_bytes);
+void HubClient::keep(const std::string& url, const HttpReply& reply) {
+  constexpr std::size_t bytes_beside_body = 2000;
+  kept_.emplace(url, reply);
+  kept_order_.push_back(url);
+  kept_bytes_ += reply.body.size() + bytes_beside_body;
+  while (kept_bytes_ > most_kept_bytes) {
+    kept_bytes_ -= kept_.extract(kept_order_.front()).mapped().body.size() + bytes_beside_body;
+    kept_order_.pop_front();
+  }
+}
+
+HttpReply HubClient::fetch(const std::string& url, std::optional<std::size_t> first_bytes,
+                           bool keeps_reply) {
+  const auto kept = first_bytes ? kept_.end() : kept_.find(url);
+  HttpReply reply = kept != kept_.end() ? kept->second : fetch_with_retries(url, first_bytes);
+  if (keeps_reply && !first_bytes && kept == kept_.end()) {
+    keep(url, reply);
+  }
   if (reply.status / 100 != 2) {
     throw refusal_in(reply, has_token());
   }
@@ -169,17 +192,24 @@ nlohmann::json HubClient::object(const std::string& path) {
 
 void HubClient::for_each_item(const std::string& path,
                               const std::function<bool(const nlohmann::json&)>& take) {
-  std::set<std::string> visited;
-  for (std::string url = settings_.endpoint + path;
-       visited.insert(url).second && visited.size() <= most_pages;) {
-    const HttpReply reply = fetch(url, std::nullopt);
-    const std::optional<std::string> next = next_page_link(reply.header("link"));
-    if (!std::ranges::all_of(api_reply(reply, nlohmann::json::value_t::array), take) || !next) {
+  for (HubPages pages(*this, path, HubPages::Keep::replies); pages.has_more();) {
+    if (!std::ranges::all_of(pages.next(), take)) {
       return;
     }
-    url = resolved_url(reply.url, *next).value_or("");
   }
-  throw HubDown("the Hub's pages never end");
+}
+
+HubPages::HubPages(HubClient& hub, const std::string& path, Keep keep)
+    : hub_(&hub), keep_(keep), url_(hub.settings_.endpoint + path) {}
+
+nlohmann::json HubPages::next() {
+  if (!visited_.insert(url_.value()).second || visited_.size() > most_pages) {
+    throw HubDown("the Hub's pages never end");
+  }
+  const HttpReply reply = hub_->fetch(*url_, std::nullopt, keep_ == Keep::replies);
+  const std::optional<std::string> link = next_page_link(reply.header("link"));
+  url_ = link ? std::optional(resolved_url(reply.url, *link).value_or("")) : std::nullopt;
+  return api_reply(reply, nlohmann::json::value_t::array);
 }
 
 std::string HubClient::whole_file(const std::string& path) {

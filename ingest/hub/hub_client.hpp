@@ -4,8 +4,11 @@
 
 #include <chrono>
 #include <cstddef>
+#include <deque>
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -44,7 +47,8 @@ struct HubSettings {
 // From the variables and the token file that huggingface_hub reads. Throws HubDown.
 HubSettings hub_settings_from_environment();
 
-// Paths start with "/". Every request may throw HubDown or HubRefusal.
+// Paths start with "/". Every request may throw HubDown or HubRefusal. Recent answers are kept,
+// refusals too, so that a base which many repos name is asked for once.
 class HubClient {
  public:
   explicit HubClient(HubSettings settings);
@@ -62,12 +66,39 @@ class HubClient {
   // Fewer bytes come back only if the file is shorter.
   std::string start_of_file(const std::string& path, std::size_t bytes);
 
+  // Is told before each wait for a retry or for the rate limit.
+  std::function<void(std::chrono::seconds)> on_wait;
+
  private:
-  HttpReply fetch(const std::string& url, std::optional<std::size_t> first_bytes);
+  friend class HubPages;
+
+  HttpReply fetch(const std::string& url, std::optional<std::size_t> first_bytes,
+                  bool keeps_reply = true);
+  void keep(const std::string& url, const HttpReply& reply);
   HttpReply fetch_with_retries(const std::string& url, std::optional<std::size_t> first_bytes);
 
   HubSettings settings_;
   HttpSession session_;
+  std::map<std::string, HttpReply> kept_;
+  std::deque<std::string> kept_order_;
+  std::size_t kept_bytes_ = 0;
+};
+
+// A paged list, a page at a time.
+class HubPages {
+ public:
+  enum class Keep : std::uint8_t { replies, nothing };
+
+  HubPages(HubClient& hub, const std::string& path, Keep keep);
+
+  [[nodiscard]] bool has_more() const { return url_.has_value(); }
+  nlohmann::json next();
+
+ private:
+  HubClient* hub_;
+  Keep keep_;
+  std::optional<std::string> url_;
+  std::set<std::string> visited_;
 };
 
 }  // namespace fitgrid

@@ -1,67 +1,33 @@
 #include "ingest/hub/hub_source.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
+#include "ingest/hub/listing.hpp"
 #include "ingest/hub/repo_builds.hpp"
-#include "ingest/hub/repo_model.hpp"
+#include "ingest/hub/repo_folder.hpp"
 #include "ingest/importers/file_names.hpp"
+#include "ingest/importers/folding.hpp"
 #include "ingest/importers/hub_record.hpp"
 #include "ingest/model_config/config_parts.hpp"
 #include "ingest/validation/slugs.hpp"
 #include "schema/records/names.hpp"
-#include "schema/support/enum_names.hpp"
+#include "schema/support/progress.hpp"
 #include "schema/support/sets.hpp"
 #include "schema/support/text.hpp"
 
 namespace fitgrid {
 namespace {
 
-// Both are judgements.
-constexpr int most_top_repos = 100'000;
-constexpr int repos_a_page = 500;
-
 // One repo that always fails must not keep a nightly sync from the rest.
 constexpr int most_failures_in_a_row = 2;
 
-// With these in a list's reply, a repo that did not change costs no request of its own.
-constexpr auto listed_fields =
-    name_list("sha", "lastModified", "createdAt", "pipeline_tag", "library_name", "tags",
-              "cardData", "config", "safetensors", "gguf");
+// A commit waits for the disk, and a kill loses what came since the last.
+constexpr double seconds_between_commits = 1;
 
-struct Selection {
-  std::string repo;   // just this one; or else
-  std::string query;  // those of this list
-  std::string glob = "*";
-  int most = most_top_repos;
-};
-
-Selection selection_of(std::string_view source) {
-  const std::string_view text = source.substr(source.find(':') + 1);
-  if (text.starts_with("top:") || text.starts_with("top-gguf:")) {
-    const std::string_view digits = text.substr(text.find(':') + 1);
-    int most = 0;
-    if (std::from_chars(digits.begin(), digits.end(), most).ptr != digits.end() || most < 1 ||
-        most > most_top_repos) {
-      throw FieldError(
-          "", fmt::format("the count must be from 1 to {}, as in hf:top:50", most_top_repos));
-    }
-    return {.query = text.starts_with("top:") ? "pipeline_tag=text-generation" : "filter=gguf",
-            .most = most};
-  }
-  const std::string_view author = text.substr(0, text.find('/'));
-  if (text.find('*') != std::string_view::npos && author != text && is_repo_id(author)) {
-    return {.query = fmt::format("author={}", author), .glob = lower_case(text)};
-  }
-  if (!is_repo_id(text)) {
-    throw FieldError(
-        "", "a Hub source is hf:ORG/REPO, 'hf:ORG/*', hf:top:N, hf:top-gguf:N or hf:builds");
-  }
-  return {.repo = std::string(text)};
-}
+constexpr const char* rejection_mark = "rejected: ";
+constexpr const char* undocumented_reply = "the Hub's reply is not the JSON that its API documents";
 
 void skip_by_metadata(const RepoInfo& repo) {
   if (const std::optional<std::string> reason = why_not_a_real_generator(repo.id, repo.task)) {
@@ -78,35 +44,40 @@ void skip_by_metadata(const RepoInfo& repo) {
 
 class HubSync {
  public:
-  HubSync(Batch& batch, const Source& source)
-      : batch_(batch), source_(source), hub_(hub_settings_from_environment()) {}
+  HubSync(HubClient& hub, Batch& batch, const Source& source)
+      : batch_(batch), source_(source), hub_(hub), folder_(hub, batch) {}
+  HubSync(const HubSync&) = delete;
+  HubSync& operator=(const HubSync&) = delete;
+  ~HubSync() { hub_.on_wait = nullptr; }
 
-  void load(const Selection& selection) {
+  void load(const RepoSelection& selection, bool shows_progress) {
     if (selection.repo == "builds") {
       refresh_builds(hub_, batch_);
       return;
     }
     if (!selection.repo.empty()) {
-      load_repo(info_of(selection.repo));
+      load_model(info_of(selection.repo));
       return;
     }
     if (source_.options.slug || source_.options.name) {
       throw FieldError("", "--slug and --name are for one record, and this names many");
     }
-    std::string path = fmt::format("/api/models?{}&sort=downloads&limit={}", selection.query,
-                                   std::min(selection.most, repos_a_page));
-    for (const std::string_view field : listed_fields) {
-      path += fmt::format("&expand={}", field);
-    }
-    int taken = 0;
-    hub_.for_each_item(path, [&](const nlohmann::json& entry) {
-      const RepoInfo repo = repo_info_in(entry);
-      if (fnmatch(selection.glob.c_str(), lower_case(repo.id).c_str(), 0) == 0) {
-        load_listed(repo);
-        ++taken;
+    ProgressLine progress(source_.name, "repos", selection.most.value_or(0), shows_progress);
+    hub_.on_wait = [&](std::chrono::seconds length) {
+      batch_.checkpoint();
+      progress.pause(fmt::format("waiting {} s for the Hub", length.count()));
+    };
+    RepoListing listing(hub_, selection);
+    std::int64_t taken = 0;
+    Stopwatch since_commit;
+    while (const std::optional<RepoInfo> repo = listing.next()) {
+      load_listed(*repo);
+      progress.update(++taken);
+      if (since_commit.seconds() > seconds_between_commits) {
+        batch_.checkpoint();
+        since_commit = {};
       }
-      return taken < selection.most;
-    });
+    }
     if (taken == 0) {
       throw FieldError("", "the Hub has no such repos");
     }
@@ -119,22 +90,87 @@ class HubSync {
     return repo;
   }
 
+  // A mirror may leave out what a listing was asked to add.
+  RepoInfo in_full(const RepoInfo& listed) {
+    const bool is_expanded =
+        listed.has_safetensors || listed.parameters || !listed.file_names.empty();
+    if (!listed.revision.empty() && is_expanded) {
+      return listed;
+    }
+    RepoInfo repo = info_of(listed.id);
+    repo.downloads = listed.downloads ? listed.downloads : repo.downloads;
+    return repo;
+  }
+
   void load_listed(const RepoInfo& listed) {
+    IngestReport& report = batch_.report;
+    if (is_unchanged(listed) && last_visit(listed).contains("skip_reason")) {
+      ++report.passed_over;
+      return;
+    }
     try {
-      batch_.attempt({source_.name, 0, shortened(listed.id)}, [&] {
+      const std::size_t rejected = report.rejected.size();
+      const bool is_loaded = batch_.attempt({source_.name, 0, shortened(listed.id)}, [&] {
         check_id(listed);
         skip_by_metadata(listed);
-        const bool is_expanded =
-            !listed.revision.empty() && (listed.has_safetensors || listed.parameters);
-        load_repo(is_expanded || is_unchanged(listed) ? listed : info_of(listed.id));
+        place_listed(listed);
       });
+      if (!is_loaded) {
+        const bool is_skipped = report.rejected.size() == rejected;
+        // Without a token, any refusal may be for the lack of one.
+        remember(listed, is_skipped || hub_.has_token(), nullptr,
+                 is_skipped ? report.skipped.back().cause
+                            : rejection_mark + report.rejected.back().cause);
+      }
       failures_in_a_row_ = 0;
     } catch (const HubDown& down) {
       if (++failures_in_a_row_ == most_failures_in_a_row) {
         throw;
       }
-      batch_.report.unreachable.push_back(fmt::format("hf:{}: {}", listed.id, down.what()));
+      report.unreachable.push_back(fmt::format("hf:{}: {}", listed.id, down.what()));
     }
+  }
+
+  void place_listed(const RepoInfo& listed) {
+    const nlohmann::json model = model_of_repo(batch_.tables, listed.id);
+    if (!model.is_null() && model["origin"] == "bundled") {
+      batch_.confirm(RecordKind::models, model["slug"]);
+    } else if (!model.is_null() || batch_.shapes.find(slug_from_repo(listed.id)) != nullptr) {
+      load_model(is_unchanged(listed) ? listed : in_full(listed));
+    } else if (const nlohmann::json variant = batch_.variants.of_repo(listed.id);
+               !variant.is_null() && (variant["origin"] == name_of(Origin::user) ||
+                                      is_read_at(listed, variant.value("revision", "")))) {
+      batch_.variants.confirm(variant, listed.downloads);
+    } else if (!batch_.variants.is_held_back(slug_from_repo(listed.id))) {
+      fold_or_add(in_full(listed));
+    }
+  }
+
+  void fold_or_add(const RepoInfo& repo) try {
+    check_id(repo);
+    skip_by_metadata(repo);
+    if (folder_.fold_as_listed(repo, revision_mark(repo, true))) {
+      return;
+    }
+    // What is said of a repo as it is read matters only if it becomes a model.
+    IngestReport& report = batch_.report;
+    const std::pair said(report.notes.size(), report.warnings.size());
+    DescribedRepo described = folder_.described(repo, named_draft(repo));
+    const std::string revision = revision_mark(repo, described.is_open);
+    if (folder_.fold_as_described(described, revision)) {
+      report.notes.resize(said.first);
+      report.warnings.resize(said.second);
+      return;
+    }
+    if (std::optional<DescribedRepo> origin = folder_.origin_of(described)) {
+      store_model(std::move(*origin));
+      if (folder_.fold_as_described(described, revision)) {
+        return;
+      }
+    }
+    store_model(std::move(described));
+  } catch (const nlohmann::json::exception&) {
+    throw FieldError("", undocumented_reply);
   }
 
   static void check_id(const RepoInfo& repo) {
@@ -154,10 +190,13 @@ class HubSync {
     return repo.revision + (is_open ? " v3" : " v3 gated");
   }
 
+  [[nodiscard]] bool is_read_at(const RepoInfo& repo, const std::string& mark) const {
+    return !repo.revision.empty() && (mark == revision_mark(repo, true) ||
+                                      (!hub_.has_token() && mark == revision_mark(repo, false)));
+  }
+
   bool is_unchanged(const RepoInfo& repo) {
-    const std::string seen = last_visit(repo).value("revision", "");
-    return !repo.revision.empty() && (seen == revision_mark(repo, true) ||
-                                      (!hub_.has_token() && seen == revision_mark(repo, false)));
+    return is_read_at(repo, last_visit(repo).value("revision", ""));
   }
 
   void remember(const RepoInfo& repo, bool is_open, const nlohmann::json& model,
@@ -167,7 +206,6 @@ class HubSync {
         "skip_reason) = "
         "(?2, ?3, ?4) WHERE (revision, model, skip_reason) IS NOT (?2, ?3, ?4)",
         {repo.id, revision_mark(repo, is_open), model, skip_reason});
-    batch_.checkpoint();
   }
 
   Draft named_draft(const RepoInfo& repo) {
@@ -178,17 +216,19 @@ class HubSync {
     return draft;
   }
 
-  void load_repo(const RepoInfo& repo) {
+  void load_model(const RepoInfo& repo) {
     check_id(repo);
     skip_by_metadata(repo);
     Draft draft = named_draft(repo);
     const std::string slug = draft.fields["slug"];
-    if (batch_.is_held_back(RecordKind::models, slug)) {
+    if (batch_.variants.is_held_back(slug)) {
       return;
     }
     const nlohmann::json visit = is_unchanged(repo) ? last_visit(repo) : nlohmann::json::object();
-    if (visit.contains("skip_reason")) {
-      throw Skip(visit["skip_reason"].get<std::string>());
+    // A listed repo that was rejected is read again for whoever asks for it by name.
+    if (const std::string reason = visit.value("skip_reason", "");
+        !reason.empty() && !reason.starts_with(rejection_mark)) {
+      throw Skip(reason);
     }
     if (visit.value("model", "") == slug) {
       batch_.confirm(RecordKind::models, slug);
@@ -203,14 +243,19 @@ class HubSync {
     }
   }
 
+  void store_model(DescribedRepo repo) {
+    const std::string slug = repo.draft.fields["slug"];
+    take_proven_base(batch_, repo.draft, evidence_in(repo.draft));
+    batch_.put(std::move(repo.draft));
+    record_builds(batch_, repo.info, repo.files);
+    remember(repo.info, repo.is_open, slug, nullptr);
+    batch_.checkpoint();
+  }
+
   void fetch_repo(const RepoInfo& repo, Draft draft) {
     const std::string slug = draft.fields["slug"];
     try {
-      std::vector<RepoFile> files;
-      const bool is_open = describe_repo(hub_, batch_, repo, draft, files);
-      batch_.put(std::move(draft));
-      record_builds(batch_, repo, files);
-      remember(repo, is_open, slug, nullptr);
+      store_model(folder_.described(repo, std::move(draft)));
     } catch (const NotATextGenerator& reason) {
       remember(repo, true, nullptr, reason.what());
       throw;
@@ -218,7 +263,7 @@ class HubSync {
       remember(repo, true, nullptr, reason.what());
       throw;
     } catch (const nlohmann::json::exception&) {
-      throw FieldError("", "the Hub's reply is not the JSON that its API documents");
+      throw FieldError("", undocumented_reply);
     }
     if (slug != slug_from_repo(repo.id)) {
       batch_.report.notes.push_back(fmt::format("hf:{} is the catalog's {}", repo.id, slug));
@@ -227,21 +272,25 @@ class HubSync {
 
   Batch& batch_;
   const Source& source_;
-  HubClient hub_;
+  HubClient& hub_;
+  RepoFolder folder_;
   int failures_in_a_row_ = 0;
 };
 
 }  // namespace
 
-void load_hub_source(Batch& batch, const Source& source) {
-  const Selection selection = selection_of(source.name);
+void HubSources::load(Batch& batch, const Source& source) {
+  const RepoSelection selection = repo_selection(source.name);
   try {
-    if (batch.hub_outage) {
-      throw HubDown(*batch.hub_outage);
+    if (outage_) {
+      throw HubDown(*outage_);
     }
-    HubSync(batch, source).load(selection);
+    if (!hub_) {
+      hub_.emplace(hub_settings_from_environment());
+    }
+    HubSync(*hub_, batch, source).load(selection, shows_progress_);
   } catch (const HubDown& down) {
-    batch.hub_outage = down.what();
+    outage_ = down.what();
     batch.report.unreachable.push_back(fmt::format("{}: {}", source.name, down.what()));
   }
 }

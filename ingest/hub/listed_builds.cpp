@@ -110,20 +110,4 @@ std::vector<nlohmann::json> builds_among(const std::vector<RepoFile>& files, con
   return builds;
 }
 
-bool is_named_as_build(const std::string& repo, const std::string& base_repo) {
-  const auto own_words = [](const std::string& id) {
-    const std::string model = build_name(id).model;
-    return words_of_name(model.substr(model.find('/') + 1));
-  };
-  std::vector<std::string> rest = own_words(repo);
-  const auto found = std::ranges::search(rest, own_words(base_repo));
-  if (found.empty()) {
-    return false;
-  }
-  rest.erase(found.begin(), found.end());
-  const std::vector<std::string> maker = words_of_name(base_repo.substr(0, base_repo.find('/')));
-  return std::ranges::all_of(
-      rest, [&](const std::string& word) { return word == "meta" || is_one_of(word, maker); });
-}
-
 }  // namespace fitgrid

@@ -15,8 +15,4 @@ std::vector<nlohmann::json> builds_among(const std::vector<RepoFile>& files, con
                                          const std::string& model, CatalogTables& tables,
                                          const std::vector<Quant>& quants);
 
-// Cards also name as their base a model that was tuned, pruned or uncensored first. A build's name
-// adds to its base's only its maker and its format.
-bool is_named_as_build(const std::string& repo, const std::string& base_repo);
-
 }  // namespace fitgrid

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "ingest/hub/listed_builds.hpp"
+#include "ingest/importers/folding.hpp"
 #include "ingest/importers/hub_record.hpp"
 #include "ingest/store/known_names.hpp"
 #include "ingest/validation/slugs.hpp"
@@ -19,7 +20,6 @@ namespace {
 
 // These are judgements. A popular model has hundreds of builds, most of them copies.
 constexpr int most_repos_looked_at = 200;
-constexpr int most_strangers_repos = 5;
 // So many refusals and no answer speak of the token or a proxy, and not of the repos.
 constexpr std::size_t fewest_suspect_refusals = 10;
 
@@ -31,8 +31,14 @@ constexpr std::string_view repos_on_record = R"(
       AND (stated_in IS NULL OR repo IS NOT hf_repo)
       AND lower(repo) NOT IN (SELECT slug FROM removed WHERE kind = 'builds'))";
 
-bool is_build_of(const RepoInfo& repo, const std::string& base_repo) {
-  return is_repo_id(repo.id) && !is_one_of(repo.relation, {"finetune", "merge", "adapter"}) &&
+std::string owner_in(const std::string& repo) {
+  return lower_case(repo.substr(0, repo.find('/')));
+}
+
+// Anyone can say so of any files, so only the maker and the known publishers are believed.
+bool is_build_of(const RepoInfo& repo, const std::string& base_repo, CatalogTables& tables) {
+  return (owner_in(repo.id) == owner_in(base_repo) || is_known_publisher(tables, repo.id)) &&
+         is_repo_id(repo.id) && !is_one_of(repo.relation, {"finetune", "merge", "adapter"}) &&
          lower_case(repo.id) != lower_case(base_repo) && is_named_as_build(repo.id, base_repo);
 }
 
@@ -73,9 +79,6 @@ class BuildsRefresh {
       repo.info.id = row["repo"];
       repo.models.insert(row.value("model", ""));
     }
-    for (const nlohmann::json& row : batch.tables.query("SELECT name FROM publishers")) {
-      publishers_.insert(lower_case(row.value("name", "")));
-    }
   }
 
   void run() {
@@ -107,25 +110,17 @@ class BuildsRefresh {
            quant_of_label(known_.quants(), name.label) != nullptr;
   }
 
-  // The maker's and the known publishers', and the most downloaded of the rest.
   void find_repos_of(const std::string& model, const std::string& base_repo) {
     if (!is_repo_id(base_repo)) {
       return;
     }
-    const auto owner_in = [](const std::string& id) {
-      return lower_case(id.substr(0, id.find('/')));
-    };
     int looked_at = 0;
-    int strangers = 0;
     const auto take = [&](const nlohmann::json& entry) {
       const RepoInfo found = repo_info_in(entry);
-      const bool is_known =
-          owner_in(found.id) == owner_in(base_repo) || publishers_.contains(owner_in(found.id));
       const auto on_record = repos_.find(lower_case(found.id));
       if (on_record != repos_.end()) {
         on_record->second.info = found;
-      } else if (is_build_of(found, base_repo) && has_a_runtime(found.id) &&
-                 (is_known || ++strangers <= most_strangers_repos)) {
+      } else if (is_build_of(found, base_repo, batch_.tables) && has_a_runtime(found.id)) {
         repos_[lower_case(found.id)] = {found, {model}};
       }
       return ++looked_at < most_repos_looked_at;
@@ -196,13 +191,16 @@ class BuildsRefresh {
   Batch& batch_;
   KnownNames known_;
   std::map<std::string, Repo> repos_;  // by id, in lower case
-  std::set<std::string> publishers_;
   std::vector<std::string> refused_;
   bool has_answered_ = false;
   bool has_refused_a_search_ = false;
 };
 
 }  // namespace
+
+bool is_known_publisher(CatalogTables& tables, const std::string& repo) {
+  return !tables.query("SELECT 1 FROM publishers WHERE lower(name) = ?", {owner_in(repo)}).empty();
+}
 
 void record_builds(Batch& batch, const RepoInfo& repo, const std::vector<RepoFile>& files) {
   if (files.empty()) {
@@ -213,7 +211,7 @@ void record_builds(Batch& batch, const RepoInfo& repo, const std::vector<RepoFil
        batch.tables.query(fmt::format("{} AND repo = ?", repos_on_record), {repo.id})) {
     models.insert(row.value("model", ""));
   }
-  if (is_build_of(repo, repo.base_model)) {
+  if (is_build_of(repo, repo.base_model, batch.tables)) {
     if (const nlohmann::json base = model_of_repo(batch.tables, repo.base_model); !base.is_null()) {
       models.insert(base.value("slug", ""));
     }

@@ -73,6 +73,13 @@ void read_counts(const nlohmann::json& reply, RepoInfo& info) {
   if (const auto context = count_in(member_of(gguf, "context_length"), 1e9)) {
     info.context_limit = static_cast<int>(*context);
   }
+  info.sampled_file_bytes = count_in(member_of(gguf, "totalFileSize"), most_parameters);
+  if (const nlohmann::json& downloads = member_of(reply, "downloads"); downloads.is_number()) {
+    info.downloads = count_in(downloads, most_parameters).value_or(0);
+  }
+  info.is_quantized = member_of(member_of(reply, "config"), "quantization_config").is_object() ||
+                      (total && info.parameters != total) || by_type.contains("F8_E4M3") ||
+                      by_type.contains("I8");
   info.has_safetensors = safetensors.is_object();
   info.has_gguf = gguf.is_object() || info.has_tag("gguf") || lower_case(info.id).ends_with("gguf");
 }
@@ -105,11 +112,23 @@ RepoInfo repo_info_in(const nlohmann::json& reply) {
                 .library = text(reply, "library_name"),
                 .family = either(text(member_of(reply, "config"), "model_type"),
                                  text(member_of(reply, "gguf"), "architecture")),
+                .class_name = text(member_of(reply, "config"), "architectures"),
                 .license = text(card, "license"),
                 .created = day_of(member_of(reply, "createdAt")),
                 .modified = day_of(member_of(reply, "lastModified")),
                 .base_model = text(card, "base_model"),
                 .relation = text(card, "base_model_relation")};
+  if (const nlohmann::json& bases = member_of(reply, "baseModels"); bases.is_object()) {
+    const nlohmann::json& models = member_of(bases, "models");
+    info.relation = either(text(bases, "relation"), info.relation);
+    // The parts of a merge have one shape, so the first will do.
+    if (models.is_array() && !models.empty()) {
+      info.base_model = either(text(models[0], "id"), info.base_model);
+    }
+  }
+  for (const nlohmann::json& file : member_of(reply, "siblings")) {
+    info.file_names.push_back(text(file, "rfilename"));
+  }
   read_tags(member_of(reply, "tags"), info);
   read_counts(reply, info);
   if (!is_repo_id(info.base_model) || lower_case(info.base_model) == lower_case(info.id)) {

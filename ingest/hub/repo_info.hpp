@@ -15,7 +15,8 @@ struct RepoInfo {
   std::string revision;  // changes when the repo does; empty if the reply gives no sign
   std::string task;
   std::string library;
-  std::string family;  // model_type, or a GGUF's architecture
+  std::string family;      // model_type, or a GGUF's architecture
+  std::string class_name;  // the first of its config's `architectures`
   std::string license;
   std::string created;  // YYYY-MM-DD
   std::string modified;
@@ -24,6 +25,10 @@ struct RepoInfo {
   std::vector<std::string> tags;
   std::optional<std::int64_t> parameters;  // nothing where they may be packed words
   std::optional<int> context_limit;
+  std::optional<std::int64_t> downloads;  // in the last 30 days
+  std::vector<std::string> file_names;
+  std::optional<std::int64_t> sampled_file_bytes;  // of the one GGUF whose header the Hub read
+  bool is_quantized = false;                       // its safetensors are
   bool has_safetensors = false;
   bool has_gguf = false;
 

@@ -220,7 +220,9 @@ class RepoReader {
 
   // A pruned model names as its base the one that it was cut from.
   [[nodiscard]] bool is_as_large(const Architecture& base) const {
-    return !repo_.parameters || explains_count(base, static_cast<double>(*repo_.parameters));
+    const std::vector<KnownFile> files = known_files_of(ggufs_);
+    return repo_.parameters ? explains_count(base, static_cast<double>(*repo_.parameters))
+                            : explains_files(base, files);
   }
 
   bool take_base_shape() {

@@ -5,15 +5,18 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
 #include "ingest/importers/file_names.hpp"
+#include "ingest/importers/folding.hpp"
 #include "ingest/importers/foreign_row.hpp"
 #include "ingest/importers/hub_record.hpp"
 #include "ingest/importers/importers.hpp"
 #include "ingest/model_config/config_parts.hpp"
 #include "ingest/model_config/named_sizes.hpp"
+#include "ingest/store/known_names.hpp"
 #include "ingest/validation/slugs.hpp"
 #include "schema/architecture/tensors.hpp"
 #include "schema/records/names.hpp"
@@ -55,6 +58,7 @@ struct ListedModel {
   nlohmann::json shape;
   double parameters = 0;
   bool is_count_sound = false;
+  std::optional<std::int64_t> downloads;
 };
 
 bool fits_name(double parameters, const ListedModel& model, bool has_experts) {
@@ -110,6 +114,10 @@ ListedModel listed_model(const ForeignColumns& columns, const TableRow& row) {
       std::ranges::any_of(split_at(lower_case(model.repo), "/-_."),
                           [](auto& word) { return is_one_of(word, packed_formats); });
   model.is_count_sound = !is_packed && fits_name(model.parameters, model, has_experts);
+  if (const double downloads = columns.number(row, "hf_downloads").value_or(-1);
+      downloads >= 0 && downloads < 1e14) {
+    model.downloads = static_cast<std::int64_t>(downloads);
+  }
   return model;
 }
 
@@ -145,7 +153,7 @@ void reconcile_shape(nlohmann::json& shape, double parameters) {
 class ListLoader {
  public:
   ListLoader(Batch& batch, const Source& source, const Table& table)
-      : batch_(batch), source_(source), table_(table), columns_(table) {}
+      : batch_(batch), source_(source), table_(table), columns_(table), known_(batch.tables) {}
 
   void load() {
     std::vector<ListedModel> models;
@@ -157,6 +165,10 @@ class ListLoader {
         counts_by_shape_[model.shape.dump()].push_back(model.parameters);
       }
     }
+    // The first of an unknown shape becomes the model that the others share.
+    std::ranges::stable_sort(models, std::greater(), [](const ListedModel& model) {
+      return std::tuple(model.shape.contains("hidden"), model.is_count_sound, model.downloads);
+    });
     for (ListedModel& model : models) {
       batch_.attempt(place_of(*model.row), [&] { load_model(model); });
     }
@@ -211,9 +223,53 @@ class ListLoader {
     const nlohmann::json known = model_of_repo(batch_.tables, model.repo);
     if (!known.is_null() && known["origin"] == "bundled") {
       batch_.confirm(RecordKind::models, known["slug"]);
-    } else {
+      return;
+    }
+    const ShapeEvidence evidence = evidence_of(model);
+    if (!known.is_null() || batch_.shapes.find(slug_from_repo(model.repo)) != nullptr) {
+      Draft draft = draft_of(model);
+      take_proven_base(batch_, draft, evidence);
+      batch_.put(std::move(draft));
+    } else if (!fold(model, evidence)) {
       batch_.put(draft_of(model));
     }
+  }
+
+  [[nodiscard]] ShapeEvidence evidence_of(const ListedModel& model) const {
+    nlohmann::json fields = nlohmann::json::object();
+    state_context(model, fields);
+    ShapeEvidence evidence = evidence_in({.fields = std::move(fields)});
+    evidence.name = model.repo;
+    evidence.family = model.shape["model_type"];
+    evidence.parameters = model.parameters;
+    evidence.is_count_sound = model.is_count_sound;
+    evidence.figures = model.shape;
+    return evidence;
+  }
+
+  bool fold(const ListedModel& model, ShapeEvidence evidence) {
+    const nlohmann::json stored = batch_.variants.of_repo(model.repo);
+    if (!stored.is_null() && stored["origin"] != name_of(Origin::list)) {
+      batch_.variants.confirm(stored, std::nullopt);
+      return true;
+    }
+    if (batch_.variants.is_held_back(slug_from_repo(model.repo))) {
+      return true;
+    }
+    evidence.takes_inferred = true;
+    const std::optional<ProvenBase> base = batch_.shapes.base_of(evidence);
+    // A model that is loaded after it may be as good a base, and it should not move each night.
+    const KnownShape* before = stored.is_null() ? nullptr : batch_.shapes.find(stored["model"]);
+    if (!base && before == nullptr) {
+      return false;
+    }
+    const bool stays = before != nullptr && (!base || !base->model.is_vouched);
+    VariantDraft draft =
+        variant_of_repo(batch_, model.repo, stays ? *before : base->model, "", Origin::list);
+    draft.downloads = model.downloads;
+    draft.files = presumed_files(batch_, known_.quants(), model.repo, false);
+    batch_.variants.put(std::move(draft));
+    return true;
   }
 
   Draft draft_of(ListedModel& model) {
@@ -248,6 +304,7 @@ class ListLoader {
   const Source& source_;
   const Table& table_;
   ForeignColumns columns_;
+  KnownNames known_;
   std::map<std::string, std::vector<double>> counts_by_shape_;
   std::set<std::string> seen_;
 };

@@ -6,6 +6,7 @@
 #include "ingest/checkpoints/mapped_prefix.hpp"
 #include "ingest/checkpoints/safetensors.hpp"
 #include "ingest/importers/file_names.hpp"
+#include "ingest/importers/folding.hpp"
 #include "ingest/importers/importers.hpp"
 #include "ingest/model_config/named_sizes.hpp"
 #include "ingest/store/known_names.hpp"
@@ -111,6 +112,12 @@ void load_config(Batch& batch, const Source& source, std::string_view text) {
       state_file(draft, quant->slug, size->text_bytes, "");
     }
   }
+  ShapeEvidence evidence = evidence_in(draft);
+  if (const nlohmann::json source_of_weights = config.value("_name_or_path", nlohmann::json());
+      source_of_weights.is_string()) {
+    evidence.bases.push_back(source_of_weights);
+  }
+  take_proven_base(batch, draft, std::move(evidence));
   batch.put(std::move(draft));
 }
 
@@ -144,6 +151,7 @@ void load_gguf(Batch& batch, const Source& source) {
     batch.report.warnings.push_back(
         fmt::format("{}: not all of its parts are here, so its size is not stored", source.name));
   }
+  take_proven_base(batch, draft, evidence_in(draft));
   batch.put(std::move(draft));
 }
 

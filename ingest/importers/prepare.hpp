@@ -46,6 +46,12 @@ void prepare_rig(Draft& draft, Batch& batch);
 // Gives a row that names no source the user as one, and a day if it has none.
 void date_statement(Draft& draft, CatalogTables& tables);
 
+// An entry of `files`, with its size checked.
+nlohmann::json file_entry(const std::string& label, const nlohmann::json& stated);
+
+// A record of a variant is stored at once, since it is no merger of drafts.
+void put_variant_record(const nlohmann::json& fields, Batch& batch, KnownNames& known);
+
 void prepare_model(Draft& draft, const Source& source, KnownNames& known);
 void prepare_fact(Draft& draft, Batch& batch, KnownNames& known);
 void prepare_build(Draft& draft, const Source& source, KnownNames& known, CatalogTables& tables);

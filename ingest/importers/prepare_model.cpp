@@ -60,24 +60,12 @@ void within_field(const std::string& field, const std::function<void()>& step) {
   }
 }
 
-// "files": {"Q4_K_M": 4920739232}, or with {"weights_bytes", "repo", "file_name"} for the number.
 nlohmann::json checked_files(const nlohmann::json& files, KnownNames& known) {
   nlohmann::json checked = nlohmann::json::object();
   for (auto file = files.begin(); file != files.end(); ++file) {
-    const nlohmann::json entry =
-        file->is_object() ? *file : nlohmann::json{{"weights_bytes", *file}};
-    constexpr double most_bytes = 1e15;
-    const nlohmann::json size = entry.value("weights_bytes", nlohmann::json());
-    if (!size.is_number_integer() || size <= 0 || size > most_bytes) {
-      throw FieldError("files", fmt::format("{} needs its size in bytes", in_quotes(file.key())));
-    }
-    nlohmann::json& kept = checked[known.quant(file.key(), "files").slug];
-    kept["weights_bytes"] = size;
-    for (const char* name : {"repo", "file_name"}) {
-      if (entry.contains(name) && entry[name].is_string()) {
-        kept[name] = entry[name];
-      }
-    }
+    nlohmann::json entry = file_entry(file.key(), *file);
+    entry.erase("has_mtp");
+    checked[known.quant(file.key(), "files").slug] = std::move(entry);
   }
   return checked;
 }
@@ -107,8 +95,30 @@ void find_model_slug(Draft& draft, KnownNames& known) {
 
 }  // namespace
 
+// "files": {"Q4_K_M": 4920739232}, or with {"weights_bytes", "repo", "file_name"} for the number.
+nlohmann::json file_entry(const std::string& label, const nlohmann::json& stated) {
+  constexpr double most_bytes = 1e15;
+  const nlohmann::json size =
+      stated.is_object() ? stated.value("weights_bytes", nlohmann::json()) : stated;
+  if (!size.is_number_integer() || size <= 0 || size > most_bytes) {
+    throw FieldError("files", fmt::format("{} needs its size in bytes", in_quotes(label)));
+  }
+  nlohmann::json kept = {{"weights_bytes", size}};
+  for (const char* name : {"repo", "file_name"}) {
+    if (stated.contains(name) && stated[name].is_string()) {
+      kept[name] = stated[name];
+    }
+  }
+  if (stated.contains("has_mtp") && stated["has_mtp"] == true) {
+    kept["has_mtp"] = true;
+  }
+  return kept;
+}
+
 void prepare_model(Draft& draft, const Source& source, KnownNames& known) {
   nlohmann::json& fields = draft.fields;
+  fields.erase("relation");  // these two say something only of a variant
+  fields.erase("downloads");
   if (!fields.contains("slug")) {
     find_model_slug(draft, known);
   }

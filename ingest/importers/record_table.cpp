@@ -43,12 +43,26 @@ class RecordTable {
         }
       }
     }
+    load_variants();
     if (prices_) {
       prices_->store();
     }
   }
 
  private:
+  // After the models, since one may be below its variant.
+  void load_variants() {
+    KnownNames with_new_models(batch_.tables);
+    for (const TableRow* row : variant_rows_) {
+      batch_.attempt({table_.file, row->line, label_of(*row)}, [&] {
+        Draft draft{kind_, source_.origin, source_.loaded_from(), reader_.fields_in(*row)};
+        take_identity(draft, *row);
+        draft.defaults.update(draft.fields);
+        put_variant_record(draft.defaults, batch_, with_new_models);
+      });
+    }
+  }
+
   void note_unread_columns() const {
     constexpr std::size_t most_shown = 12;
     const std::vector<std::string>& unread = reader_.columns().unread_headers();
@@ -171,7 +185,23 @@ class RecordTable {
     }
   }
 
+  [[nodiscard]] bool is_variant_row(const TableRow& row) {
+    const auto states = [&](const char* field) {
+      return cell_text({reader_.raw_text(row, field)}).has_value();
+    };
+    // An edit of a stored variant need not repeat its model, and a size makes it a model.
+    return states("variant_of") ||
+           (!batch_.variants.with_slug(lower_case(reader_.raw_text(row, "slug"))).is_null() &&
+            std::ranges::none_of(std::array{"config", "shape", "architecture", "nominal_params_b",
+                                            "parameters", "layers"},
+                                 states));
+  }
+
   void load_row(const TableRow& row) {
+    if (kind_ == RecordKind::models && is_variant_row(row)) {
+      variant_rows_.push_back(&row);
+      return;
+    }
     Draft draft{kind_, source_.origin, source_.loaded_from(), reader_.fields_in(row)};
     if (is_a_fact(kind_)) {
       prepare_fact(draft, batch_, known_);
@@ -217,6 +247,7 @@ class RecordTable {
   std::optional<HardwareRows> hardware_;
   std::optional<PriceRows> prices_;
   std::map<std::string, int> rows_by_name_;
+  std::vector<const TableRow*> variant_rows_;
 };
 
 }  // namespace

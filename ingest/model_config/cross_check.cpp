@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -207,6 +208,56 @@ bool explains_count(const Architecture& architecture, double count) {
   return std::ranges::any_of(CheckpointParts(architecture).sums(), [&](const auto& sum) {
     return std::abs(sum.first - count) <= std::max(tolerance * count, sum.second);
   });
+}
+
+std::vector<double> checkpoint_counts(const Architecture& architecture) {
+  std::vector<double> counts;
+  for (const auto& [count, leeway] : CheckpointParts(architecture).sums()) {
+    if (!is_one_of(count, counts)) {
+      counts.push_back(count);
+    }
+  }
+  return counts;
+}
+
+bool explains_files(const Architecture& architecture, const std::vector<KnownFile>& files) {
+  const auto widest = std::ranges::max_element(files, {}, &KnownFile::bits_per_weight);
+  if (widest == files.end()) {
+    return false;
+  }
+  // Narrow mixes keep some matrices wider, and every quant keeps MXFP4 experts.
+  constexpr double mix_tolerance = 0.1;
+  const bool is_mixed = widest->bits_per_weight < 8 || architecture.mxfp4_experts;
+  const double count =
+      widest->bytes * 8 / (architecture.mxfp4_experts ? four_bit_width : widest->bits_per_weight);
+  return std::ranges::any_of(checkpoint_counts(architecture), [&](double own) {
+    return std::abs(count / own - 1) < (is_mixed ? mix_tolerance : count_tolerance);
+  });
+}
+
+bool is_same_shape(const Architecture& one, const Architecture& other) {
+  if (one.layer_count != other.layer_count || one.hidden_size != other.hidden_size ||
+      one.passes != other.passes) {
+    return false;
+  }
+  const auto outline = [](const LayerGroup& layer) {
+    const Attention attention = layer.attention.value_or(Attention());
+    return std::tuple(attention.heads, attention.key_width(), attention.value_width(),
+                      layer.recurrent.has_value(), layer.experts.value_or(Experts()).active);
+  };
+  for (int layer = 0; layer < one.layer_count; ++layer) {
+    if (outline(one.layer(layer)) != outline(other.layer(layer))) {
+      return false;
+    }
+  }
+  const auto in_layers = [](const Architecture& architecture) {
+    const ParameterCounts counts = parameter_counts(architecture);
+    return static_cast<double>(counts.total - counts.outside_layers -
+                               architecture.unexplained_parameters);
+  };
+  constexpr double norms_and_biases = 0.005;
+  return std::abs(in_layers(one) / in_layers(other) - 1) < norms_and_biases &&
+         std::abs(1.0 * one.vocabulary / other.vocabulary - 1) < count_tolerance;
 }
 
 }  // namespace fitgrid

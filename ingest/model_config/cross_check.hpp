@@ -36,4 +36,14 @@ CrossCheck cross_check(Architecture& architecture, const KnownOfModel& known);
 // Whether a checkpoint of this shape may hold this many parameters.
 bool explains_count(const Architecture& architecture, double count);
 
+// The counts that one may have: with or without its towers, and the parts that are never loaded.
+std::vector<double> checkpoint_counts(const Architecture& architecture);
+
+// Whether the widest of these GGUFs, whose size varies least, is near this shape's.
+bool explains_files(const Architecture& architecture, const std::vector<KnownFile>& files);
+
+// Whether they differ only as a tune, a quant or a conversion makes them: in a few added tokens,
+// and in which parts beside the layers they keep.
+bool is_same_shape(const Architecture& one, const Architecture& other);
+
 }  // namespace fitgrid

@@ -297,6 +297,8 @@ Batch::Snapshot Batch::write_merger(RecordKind kind, const Statements& statement
   report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
   if (kind == RecordKind::models) {
     write_stated_builds(tables, slug, after.build_fields, statements);
+    shapes.read_again(slug);
+    variants.give_way(slug, after.row.value("hf_repo", ""));
   }
   return after;
 }
@@ -351,6 +353,7 @@ void Batch::drop(RecordKind kind, const std::string& slug) {
   change(fmt::format("DELETE FROM {} WHERE slug = ?", name_of(kind)), {slug});
   change("DELETE FROM statements WHERE kind = ? AND slug = ?", {name_of(kind), slug});
   touched_.erase({kind, slug});
+  shapes.read_again(slug);
 }
 
 void Batch::confirm(RecordKind kind, const std::string& slug) {
@@ -374,6 +377,7 @@ IngestReport Batch::finish() {
                           [](auto& entry) { return entry.first.first == RecordKind::hardware; })) {
     follow_likenesses();
   }
+  variants.finish();
   overrulings_.report(tables, report);
   bool has_changes = has_other_changes_;
   for (const auto& [key, history] : touched_) {

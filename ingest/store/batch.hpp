@@ -7,8 +7,10 @@
 #include <tuple>
 #include <utility>
 
+#include "ingest/store/known_shapes.hpp"
 #include "ingest/store/overruling.hpp"
 #include "ingest/store/tables.hpp"
+#include "ingest/store/variant_store.hpp"
 #include "ingest/validation/draft.hpp"
 
 namespace SQLite {
@@ -50,6 +52,8 @@ class Batch {
   // For a write that is not to a record.
   void change(const std::string& sql, const std::vector<nlohmann::json>& values = {});
 
+  void note_change() { has_other_changes_ = true; }
+
   // Once `change` has written, stores all so far, unless the whole may yet be discarded.
   void checkpoint();
 
@@ -57,12 +61,13 @@ class Batch {
   IngestReport finish();
 
   CatalogTables tables;
+  KnownShapes shapes{tables};
+  VariantStore variants{*this};
   IngestReport report;
   bool strict = false;
   bool dry_run = false;
   bool revives_removed = true;       // a refresh leaves out what the user removed
   SourceReading* reading = nullptr;  // is told of each draft that is stored
-  std::optional<std::string> hub_outage;
 
  private:
   struct Snapshot {

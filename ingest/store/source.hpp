@@ -23,7 +23,16 @@ struct Source {
 };
 
 // Sources load in this order, whatever order they are given in, so that each finds what it names.
-enum class Stage : std::uint8_t { settings, devices, likenesses, rigs, models, hub, measurements };
+enum class Stage : std::uint8_t {
+  settings,
+  devices,
+  likenesses,
+  rigs,
+  models,
+  variants,
+  hub,
+  measurements
+};
 
 // A source whose kind is known, ready to load.
 struct Job {

@@ -71,6 +71,9 @@ std::vector<RecordField> model_fields() {
   add(FieldType::json, Quantity::plain, {"config", "shape", "files"});
   add(FieldType::text, Quantity::plain, {"gguf_repo", "lmstudio_repo", "mlx_repo", "ollama"});
   add(FieldType::text, Quantity::plain, {"same_shape_as", "parameters_of", "model_type"});
+  add(FieldType::text, Quantity::plain, {"variant_of"});
+  add(FieldType::integer, Quantity::count, {"downloads"});
+  describe(fields.emplace_back(RecordField{.name = "relation", .is_column = false}), Relation());
   add(FieldType::boolean, Quantity::plain, {"tied_embeddings"});
   add(FieldType::integer, Quantity::count,
       {"hidden", "intermediate", "vocab", "experts", "experts_per_token", "expert_intermediate",

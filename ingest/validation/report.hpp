@@ -45,6 +45,8 @@ struct Change {
 
 struct IngestReport {
   std::map<RecordKind, RecordCounts> counts;
+  RecordCounts variants;
+  int passed_over = 0;  // listed repos that were skipped or rejected before, and are as they were
   std::vector<Change> changes;
   std::vector<Finding> rejected;  // faults in the input: the exit status is 3
   std::vector<Finding> skipped;   // sound, but not for this catalog, such as an image model

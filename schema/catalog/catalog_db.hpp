@@ -22,6 +22,10 @@ SQLite::Database open_catalog(const DataDir& dir, const WriteLock& lock);
 // It is an empty catalog if there is no file.
 SQLite::Database copy_of_catalog(const DataDir& dir);
 
+// The same, at a cost that does not grow with the variants. If the file has any, they are left out
+// and `has_variants` is set.
+SQLite::Database copy_without_variants(const DataDir& dir, bool& has_variants);
+
 // In memory.
 SQLite::Database empty_catalog();
 

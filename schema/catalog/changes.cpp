@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "schema/catalog/catalog_db.hpp"
+#include "schema/catalog/variants.hpp"
 #include "schema/support/sha256.hpp"
 #include "schema/support/stop_signal.hpp"
 
@@ -27,7 +28,7 @@ constexpr const char* compared_tables = R"(
   FROM sqlite_schema t
   WHERE type = 'table' AND name NOT GLOB 'sqlite_*'
     AND name NOT IN ('runs', 'statements', 'removed', 'hub_repos', 'ingest_state', 'readings',
-                     'saved_sources')
+                     'saved_sources', 'variants', 'variant_downloads', 'file_lists')
   ORDER BY name NOT IN ('hardware', 'models'), name NOT IN ('quants', 'workloads', 'modes'), name)";
 
 using KeyedRows = std::set<std::pair<std::string, std::string>>;  // a key, and the row as JSON
@@ -126,6 +127,7 @@ std::vector<RecordChange> catalog_changes(SQLite::Database& before, SQLite::Data
       changes.push_back({table, name, ChangeKind::removed});
     }
   }
+  std::ranges::move(variant_changes(before, after), std::back_inserter(changes));
   return changes;
 }
 

@@ -25,6 +25,7 @@ struct RecordChange {
   Json fields = Json::object();  // by name, each with "before" and "after"
   std::string source;            // that last changed it, where that is known
   std::string row;               // as it now is, in JSON; empty if it was removed
+  std::int64_t count = 1;        // variants change in bulk
 };
 
 // Whether a fact that is only stated again on a later day is a change.

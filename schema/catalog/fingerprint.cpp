@@ -45,13 +45,14 @@ std::string fingerprint(const Catalog& catalog) {
                      [&]<class Row>(const char* /*table*/, const std::vector<Row>& rows) {
                        facts += hash_of<Row>(rows);
                      });
-  return sha256_hex(
-      hash_of<Model>(catalog.models) + hash_of<Hardware>(catalog.hardware) +
-      hash_of<Quant>(catalog.quants) + hash_of<Workload>(catalog.workloads) +
-      hash_of<Mode>(catalog.modes) + hash_of<Measurement>(catalog.measurements) +
-      hash_of<ServingMeasurement>(catalog.serving_measurements) + hash_of<Credit>(catalog.credits) +
-      hash_of<Price>(catalog.prices) + hash_of<ApiPrice>(catalog.api_prices) +
-      hash_of<CostSetting>(catalog.cost_settings) + facts + fingerprint(catalog.calibration));
+  return sha256_hex(hash_of<Model>(catalog.models) + hash_of<Hardware>(catalog.hardware) +
+                    hash_of<Quant>(catalog.quants) + hash_of<Workload>(catalog.workloads) +
+                    hash_of<Mode>(catalog.modes) + hash_of<Measurement>(catalog.measurements) +
+                    hash_of<ServingMeasurement>(catalog.serving_measurements) +
+                    hash_of<Credit>(catalog.credits) + hash_of<Price>(catalog.prices) +
+                    hash_of<ApiPrice>(catalog.api_prices) +
+                    hash_of<CostSetting>(catalog.cost_settings) + facts +
+                    fingerprint(catalog.calibration) + catalog.variants_checksum);
 }
 
 }  // namespace fitgrid

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "schema/catalog/catalog_db.hpp"
@@ -54,8 +55,22 @@ std::vector<Hardware> read_hardware(SQLite::Database& database) {
   return hardware;
 }
 
+// A base is none once either has another shape, or if it is itself rated as another.
+void link_rating_bases(std::vector<Model>& models) {
+  for (Model& model : models) {
+    const Model* base = model.rated_as ? find_slug(models, *model.rated_as) : nullptr;
+    if (base != nullptr && !base->rated_as &&
+        base->architecture.layer_count == model.architecture.layer_count &&
+        base->architecture.hidden_size == model.architecture.hidden_size &&
+        (model.benchmarks.empty() || model.benchmarks == base->benchmarks)) {
+      model.rating_base = std::make_shared<const Model>(*base);
+    }
+  }
+}
+
 std::vector<Model> read_models(SQLite::Database& database) {
   auto models = read_records<Model>(database, "SELECT * FROM models ORDER BY slug");
+  link_rating_bases(models);
   deal_builds(read_records<Build>(database, R"(
       SELECT * FROM builds b
       WHERE lower(ifnull(repo, '')) NOT IN (SELECT slug FROM removed WHERE kind = 'builds'

@@ -11,6 +11,7 @@
 #include "schema/records/model.hpp"
 #include "schema/records/price.hpp"
 #include "schema/records/quant.hpp"
+#include "schema/records/variant.hpp"
 #include "schema/records/workload.hpp"
 #include "schema/support/fields.hpp"
 
@@ -41,6 +42,9 @@ struct Catalog {
   std::vector<ApiPrice> api_prices;
   std::vector<CostSetting> cost_settings;
   WorldFacts facts;
+  // Variants stay in their table. Whoever needs these two fills them in.
+  std::string variants_checksum;
+  FindVariant find_variant;
 };
 
 // The record with exactly this slug, or null.

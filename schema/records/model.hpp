@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,7 @@ struct Model {
   std::optional<std::string> released;
   std::vector<std::string> capabilities;
   std::optional<std::string> base_model;
+  std::optional<std::string> rated_as;
   // Headline figures that a source stated; never inferred, unlike parts of `architecture`.
   std::optional<int> layers;
   std::optional<int> heads;
@@ -43,6 +45,8 @@ struct Model {
   std::string loaded_from;
   std::vector<Build> builds;  // from their own table
   ModelFacts facts;
+  std::shared_ptr<const Model> rating_base;  // whose quality it takes
+  std::optional<std::string> variant_of;     // only where it was made of a VariantRow
 
   // The repo or the tag that this field of its record gives.
   [[nodiscard]] std::optional<std::string> named(BuildField field) const {
@@ -53,8 +57,8 @@ struct Model {
   FITGRID_FIELDS(slug, name, organization, hf_repo, nominal_params_b, active_params_b, parameters,
                  context_limit, license, released, capabilities, base_model, layers, heads,
                  kv_heads, head_dim, architecture, benchmarks, sources, unverified,
-                 reference_quality, reference_decode_factor, reference_default_quant, origin,
-                 loaded_from);
+                 reference_quality, reference_decode_factor, reference_default_quant, rated_as,
+                 origin, loaded_from);
 };
 
 }  // namespace fitgrid

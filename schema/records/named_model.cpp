@@ -36,18 +36,26 @@ bool is_where_named(const Build& build, const BuildName& name) {
 
 class NameReader {
  public:
-  NameReader(const std::vector<Quant>& quants, std::string_view typed, ExitCode failure)
-      : quants_(quants), typed_(typed), name_(build_name(typed)), failure_(failure) {}
+  NameReader(const Catalog& catalog, std::string_view typed, ExitCode failure)
+      : quants_(catalog.quants),
+        find_variant_(catalog.find_variant),
+        typed_(typed),
+        name_(build_name(typed)),
+        failure_(failure) {}
 
   NamedModel read(const Names<Model>& models, const std::optional<std::string>& label,
                   Wording wording) {
     refuse_companion();
     find_model(models, wording, label.has_value());
+    if (named_.model->variant_of && !fixes_build_of_variant(label.has_value())) {
+      return std::move(named_);
+    }
     if (label && name_.is_tag() && name_.label.empty()) {
       name_ = {};  // a tag that states no quant may stand for the model
     }
-    const std::vector<Build> there = weights_where(
-        named_.model->builds, [&](const Build& build) { return is_where_named(build, name_); });
+    const std::vector<Build> there = weights_where(named_.model->builds, [&](const Build& build) {
+      return named_.model->variant_of || is_where_named(build, name_);
+    });
     const bool is_one_download = name_.container != Container::gguf || name_.is_tag();
     if (there.empty() && name_.label.empty() &&
         name_.repo.value_or("").starts_with("mlx-community/")) {
@@ -104,6 +112,58 @@ class NameReader {
     }
   }
 
+  // A slug or a repo is the variant's alone. A bare name gives way to a model's, since anyone can
+  // call a repo "Qwen3-8B".
+  [[nodiscard]] const Model* variant_named(const Names<Model>& models) {
+    if (!find_variant_) {
+      return nullptr;
+    }
+    const auto by = [&](VariantKey key, const std::string& text) {
+      return find_variant_(key, text, models.records());
+    };
+    if (const Model* variant = by(VariantKey::slug, lower_case(typed_))) {
+      name_ = {};
+      return variant;
+    }
+    if (name_.repo && !name_.is_tag()) {
+      return by(VariantKey::repo, *name_.repo);
+    }
+    if (!models.find(name_.model, Wording::whole).empty()) {
+      return nullptr;
+    }
+    const Model* variant = name_.file ? by(VariantKey::file_stem, name_.model)
+                                      : by(VariantKey::name, std::string(trimmed(typed_)));
+    if (variant == nullptr && !name_.is_tag()) {
+      variant = by(name_.file ? VariantKey::name : VariantKey::file_stem, name_.model);
+    }
+    if (variant != nullptr && variant->hf_repo &&
+        variant->hf_repo->find('/') != std::string::npos &&
+        is_same_name(variant->name, last_piece(*variant->hf_repo))) {
+      named_.warning = fmt::format("{} is taken for {}", in_quotes(typed_), *variant->hf_repo);
+    }
+    return variant;
+  }
+
+  // A variant has only its own files, so a name that picks none of them leaves all to the search.
+  bool fixes_build_of_variant(bool has_other_label) {
+    const Model& variant = *named_.model;
+    const std::vector<Build> own = weights_where(variant.builds, [](const Build&) { return true; });
+    if (own.empty()) {
+      throw Error(failure_, fmt::format("{} has no files that a runtime here loads. It is a "
+                                        "variant of {}, which has the same shape",
+                                        in_quotes(typed_), *variant.variant_of));
+    }
+    // The repo's own name may hold a label, as "a/b-AWQ" does.
+    const std::string own_name = variant.hf_repo.value_or(variant.name);
+    if (!name_.file && name_.label == build_name(own_name).label &&
+        !typed_.ends_with(":" + name_.label)) {
+      name_.label.clear();
+    }
+    name_.repo = own_name;
+    name_.container = traits_of(find_slug(quants_, *own.front().quant)->runtime).container;
+    return has_other_label || name_.file || !name_.label.empty();
+  }
+
   void find_model(const Names<Model>& models, Wording wording, bool has_other_label) {
     const std::vector<Model>& all = models.records();
     if (const Model* model = find_slug(all, lower_case(typed_))) {
@@ -127,7 +187,8 @@ class NameReader {
     // A file's name alone may be one that many repos use.
     const auto owners = std::ranges::count_if(all, has_it);
     const bool is_known = owners == 1 || (owners > 1 && name_.repo);
-    named_.model = is_known ? &*std::ranges::find_if(all, has_it) : model_of_tag(all);
+    named_.model = is_known ? &*std::ranges::find_if(all, has_it) : variant_named(models);
+    named_.model = named_.model != nullptr ? named_.model : model_of_tag(all);
     if (named_.model == nullptr) {
       named_.model = &models.resolve("model", name_.model, wording, failure_);
     }
@@ -220,7 +281,8 @@ class NameReader {
 
   void read_without_record(const std::vector<Build>& there) {
     const Model& model = *named_.model;
-    if (std::ranges::any_of(there, [](auto& build) { return build.weights_bytes.has_value(); })) {
+    if (model.variant_of ||
+        std::ranges::any_of(there, [](auto& build) { return build.weights_bytes.has_value(); })) {
       throw no_such_label(there);
     }
     if (name_.label.empty() && name_.is_tag()) {
@@ -264,6 +326,7 @@ class NameReader {
   }
 
   const std::vector<Quant>& quants_;
+  const FindVariant& find_variant_;
   std::string_view typed_;
   BuildName name_;
   ExitCode failure_;
@@ -272,10 +335,9 @@ class NameReader {
 
 }  // namespace
 
-NamedModel named_model(const Names<Model>& models, const std::vector<Quant>& quants,
-                       std::string_view typed, const std::optional<std::string>& label,
-                       Wording wording, ExitCode failure) {
-  return NameReader(quants, typed, failure).read(models, label, wording);
+NamedModel named_model(const Names<Model>& models, const Catalog& catalog, std::string_view typed,
+                       const std::optional<std::string>& label, Wording wording, ExitCode failure) {
+  return NameReader(catalog, typed, failure).read(models, label, wording);
 }
 
 Model with_named_builds(Model model, const std::vector<Build>& builds) {

@@ -17,10 +17,10 @@ struct NamedModel {
   std::optional<std::string> warning;
 };
 
-// `label` is a quant or a published label, given beside the name. Throws an Error with `failure`.
-NamedModel named_model(const Names<Model>& models, const std::vector<Quant>& quants,
-                       std::string_view typed, const std::optional<std::string>& label,
-                       Wording wording, ExitCode failure);
+// `label` is a quant or a published label, given beside the name. `models` are the catalog's.
+// Throws an Error with `failure`.
+NamedModel named_model(const Names<Model>& models, const Catalog& catalog, std::string_view typed,
+                       const std::optional<std::string>& label, Wording wording, ExitCode failure);
 
 // A copy in which those builds come before any other.
 Model with_named_builds(Model model, const std::vector<Build>& builds);

@@ -62,19 +62,26 @@ void bind_value(SQLite::Statement& statement, int index, const T& value) {
 }
 
 template <class Record>
-std::vector<Record> read_records(SQLite::Statement& rows) {
+void for_each_record(SQLite::Statement& rows, auto visit) {
   std::vector<int> columns;
   const Record blank{};
   Record::fields(blank, [&](const char* name, const auto& /*value*/) {
     columns.push_back(rows.getColumnIndex(name));
   });
-  std::vector<Record> records;
   while (rows.executeStep()) {
     auto column = columns.begin();
-    Record::fields(records.emplace_back(), [&](const char* /*name*/, auto& value) {
+    Record record;
+    Record::fields(record, [&](const char* /*name*/, auto& value) {
       read_column(rows.getColumn(*column++), value);
     });
+    visit(record);
   }
+}
+
+template <class Record>
+std::vector<Record> read_records(SQLite::Statement& rows) {
+  std::vector<Record> records;
+  for_each_record<Record>(rows, [&](Record& record) { records.push_back(std::move(record)); });
   return records;
 }
 

@@ -96,6 +96,14 @@ std::vector<std::string> split_at(std::string_view text, std::string_view separa
   return pieces;
 }
 
+std::string with_replaced(std::string text, std::string_view part, std::string_view with) {
+  for (std::size_t at = text.find(part); at != std::string::npos;
+       at = text.find(part, at + with.size())) {
+    text.replace(at, part.size(), with);
+  }
+  return text;
+}
+
 std::string squashed(std::string_view text) {
   std::string letters;
   for (const char letter : lower_case(text)) {

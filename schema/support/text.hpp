@@ -27,6 +27,9 @@ std::string_view trimmed(std::string_view text);
 // The trimmed, non-empty pieces between any of the separators.
 std::vector<std::string> split_at(std::string_view text, std::string_view separators);
 
+// With `with` in place of each `part`, which is not empty.
+std::string with_replaced(std::string text, std::string_view part, std::string_view with);
+
 // Letters and digits alone, in lower case.
 std::string squashed(std::string_view text);
 

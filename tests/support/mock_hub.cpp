@@ -1,5 +1,6 @@
 #include "tests/support/mock_hub.hpp"
 
+#include <array>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -15,14 +16,24 @@ struct MockHub::State {
   std::mutex mutex;
   std::map<std::string, std::vector<MockReply>> replies;
   std::vector<MockRequest> requests;
+  std::function<std::optional<MockReply>(const MockRequest&)> answer;
+  std::optional<std::array<int, 2>> quotas;  // the API's, and that of files
+  std::array<int, 2> used{};
 
   MockReply reply_to(const httplib::Request& request) {
     const std::scoped_lock lock(mutex);
     requests.push_back({request.path, request.target, request.get_header_value("Authorization"),
                         request.get_header_value("Range")});
+    const bool is_file = request.path.find("/resolve/") != std::string::npos;
+    if (const std::size_t kind = is_file ? 1 : 0; quotas && ++used.at(kind) > quotas->at(kind)) {
+      used = {};
+      return {429, "", {{"RateLimit", is_file ? R"("resolvers";r=0;t=0)" : R"("api";r=0;t=0)"}}};
+    }
     const auto found = replies.find(request.path);
     if (found == replies.end()) {
-      const bool is_file = request.path.find("/resolve/") != std::string::npos;
+      if (const auto answered = answer ? answer(requests.back()) : std::nullopt) {
+        return *answered;
+      }
       return is_file ? MockReply{404, "", {{"X-Error-Code", "EntryNotFound"}}}
                      : MockReply{401, "Invalid username or password."};
     }
@@ -98,6 +109,16 @@ void MockHub::list_sizes(const std::string& id, const std::map<std::string, doub
     tree.push_back({{"type", "file"}, {"path", path}, {"size", static_cast<std::int64_t>(size)}});
   }
   set("/api/models/" + id + "/tree/main", {{.body = tree.dump()}});
+}
+
+void MockHub::answer_the_rest(std::function<std::optional<MockReply>(const MockRequest&)> answer) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->answer = std::move(answer);
+}
+
+void MockHub::ration(int api_requests, int file_requests) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->quotas = {api_requests, file_requests};
 }
 
 std::vector<MockRequest> MockHub::take_requests() {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +45,13 @@ class MockHub {
 
   // Lists files of these sizes, which need not be served, in place of the repo's own.
   void list_sizes(const std::string& id, const std::map<std::string, double>& bytes);
+
+  // For the paths that nothing is set for.
+  void answer_the_rest(std::function<std::optional<MockReply>(const MockRequest&)> answer);
+
+  // Answers 429 past this many calls of the API, or downloads, in a window. The Hub's windows last
+  // five minutes; here one ends as soon as the client has been told to wait.
+  void ration(int api_requests, int file_requests);
 
   // The requests since the last call.
   std::vector<MockRequest> take_requests();

@@ -17,6 +17,7 @@ class HubBuilds : public testing::Test {
                  {{"config.json", llama_8b_config().dump()}});
     ingest("hf:org/X-8B");
     ingest(box.write("gpu.csv", "slug,memory_gib,bandwidth_gb_s\ngpu,24,900\n"));
+    ingest(box.write("publishers.csv", "name,preference\nq,5\n"));
     slug = box.catalog("SELECT slug FROM models")[0]["slug"];
   }
 

@@ -121,13 +121,12 @@ TEST_F(HubIngest, SkipsWhatIsNoTextGeneratorWithAReason) {
       {{.body =
             R"({"model_type": "llama", "architectures": ["LlamaForSequenceClassification"]})"}});
   hub.set("/api/models", {{.body = list.dump()}});
-  for (int night = 0; night < 2; ++night) {
-    hub.take_requests();
-    const Outcome outcome = ingest({"hf:org/*"});
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, AllOf(HasSubstr("text-to-image"), HasSubstr("test stub"),
-                                   HasSubstr("an encoder"), HasSubstr("a classifier")));
-  }
+  const Outcome outcome = ingest({"hf:org/*"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("text-to-image"), HasSubstr("test stub"),
+                                 HasSubstr("an encoder"), HasSubstr("a classifier")));
+  hub.take_requests();
+  EXPECT_THAT(ingest({"hf:org/*"}).out, HasSubstr("4 passed over"));
   EXPECT_THAT(hub.take_requests(),
               ElementsAre(Field(&MockRequest::target, HasSubstr("author=org"))));
   EXPECT_THAT(slugs(), ElementsAre("hf-org--chat"));
@@ -141,7 +140,8 @@ TEST_F(HubIngest, TakesTheTopReposAcrossPages) {
   hub.set("/page-2",
           {{.body = json{{{"id", "b/two"}, {"likes", 1}}, add_llama("c/three")}.dump()}});
   EXPECT_EQ(ingest({"hf:top:2"}).status, 0);
-  EXPECT_THAT(slugs(), ElementsAre("hf-a--one", "hf-b--two"));
+  EXPECT_THAT(slugs(), ElementsAre("hf-a--one"));
+  EXPECT_EQ(box.catalog("SELECT slug FROM variants"), json({{{"slug", "hf-b--two"}}}));
   EXPECT_THAT(hub.take_requests().front().target,
               HasSubstr("pipeline_tag=text-generation&sort=downloads"));
 }

@@ -12,7 +12,16 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-using ModelIngest = IngestTest;
+class ModelIngest : public IngestTest {
+ protected:
+  std::string model_of_variant_with(const std::string& slug) {
+    return database
+        .execAndGet(
+            "SELECT model FROM variants JOIN file_lists l ON l.id = file_list_id WHERE slug = '" +
+            slug + "'")
+        .getString();
+  }
+};
 
 double described_billions(const Model& model) {
   return static_cast<double>(parameter_counts(model.architecture).total) / 1e9;
@@ -167,7 +176,7 @@ TEST_F(ModelIngest, BelievesAScrapedListOnlyWhereItAgreesWithItself) {
   const IngestReport report = load("list.json", list.dump(1));
   EXPECT_EQ(parameter_counts(model("hf-org--llama-8b").architecture).total, llama_8b_parameters);
   EXPECT_EQ(model("hf-org--llama-8b").context_limit, std::nullopt);
-  EXPECT_EQ(model("hf-org--llama-8b-gptq").parameters, llama_8b_parameters);
+  EXPECT_EQ(model_of_variant_with("hf-org--llama-8b-gptq"), "hf-org--llama-8b");
   EXPECT_NEAR(described_billions(model("hf-org--mixtral-gguf")), 46.7, 1);
   EXPECT_THAT(texts(report.rejected), ElementsAre(HasSubstr("org/Lonely-GGUF: parameters_raw")));
   EXPECT_THAT(texts(report.skipped), ElementsAre(HasSubstr("test stub"), HasSubstr("an encoder")));
@@ -180,13 +189,14 @@ TEST_F(ModelIngest, AccountsForEveryRecordOfLlmfitsCatalog) {
         << "needs hub/catalog-llmfit-2026-05.json, which others published, in $FITGRID_TEST_DATA";
   }
   IngestReport report = ingest(database, {*file}, {});
-  EXPECT_EQ(
-      report.counts[RecordKind::models].added + report.rejected.size() + report.skipped.size(),
-      1852);
+  EXPECT_EQ(report.counts[RecordKind::models].added + report.variants.added +
+                report.rejected.size() + report.skipped.size(),
+            1852);
   const std::vector<Model> models = catalog().models;
   // The list has 29.6B for it, and 16 experts and 4,096 tokens for Maverick.
-  EXPECT_NEAR(described_billions(*find_slug(models, "hf-unsloth--deepseek-r1-0528-gguf")), 671,
-              0.05 * 671);
+  EXPECT_NEAR(described_billions(
+                  *find_slug(models, model_of_variant_with("hf-unsloth--deepseek-r1-0528-gguf"))),
+              671, 0.05 * 671);
   EXPECT_EQ(find_slug(models, "hf-meta-llama--llama-4-maverick-17b-128e-instruct")->context_limit,
             std::nullopt);
   EXPECT_EQ(find_slug(models, "hf-baai--bge-reranker-large"), nullptr);

@@ -1,0 +1,223 @@
+#include "ingest/store/variant_store.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "ingest/store/batch.hpp"
+#include "ingest/validation/slugs.hpp"
+#include "schema/records/build_name.hpp"
+#include "schema/support/checksum.hpp"
+#include "schema/support/sets.hpp"
+#include "schema/support/text.hpp"
+
+namespace fitgrid {
+namespace {
+
+constexpr std::string_view variant_rows =
+    "SELECT v.*, model, context_limit, files, downloads FROM variants v "
+    "JOIN file_lists l ON l.id = file_list_id LEFT JOIN variant_downloads d ON d.id = v.id";
+
+template <class Value>
+nlohmann::json or_null(const std::optional<Value>& value) {
+  return value ? nlohmann::json(*value) : nlohmann::json();
+}
+
+// What its files' names start with. It goes into stored commands as it is, so it needs no quotes.
+std::optional<std::string> stem_of_files(const std::vector<nlohmann::json>& files) {
+  const auto weights = std::ranges::find_if(files, [](const nlohmann::json& file) {
+    return file.contains("file_name") && !file.contains("role");
+  });
+  const bool holds_the_mark = std::ranges::any_of(files, [](const nlohmann::json& file) {
+    return file.value("file_name", "").find(stem_mark) != std::string::npos;
+  });
+  if (weights == files.end() || holds_the_mark) {
+    return std::nullopt;
+  }
+  const std::string path = (*weights)["file_name"];
+  const std::string name = path.substr(path.rfind('/') + 1);
+  std::string stem = build_name(name).model;
+  stem.erase(std::ranges::mismatch(stem, name).in1, stem.end());
+  return is_repo_id(stem) && !stem.starts_with('-') ? std::optional(stem) : std::nullopt;
+}
+
+// Only what a list holds, in an order that does not depend on the source's.
+void trim_files(std::vector<nlohmann::json>& files) {
+  for (nlohmann::json& file : files) {
+    for (auto field = file.begin(); field != file.end();) {
+      const bool is_kept =
+          is_one_of(field.key(), {"quant", "label", "file_name", "weights_bytes"}) ||
+          (field.key() == "role" && *field != "weights") ||
+          (field.key() == "has_mtp" && *field == true);
+      field = is_kept ? std::next(field) : file.erase(field);
+    }
+  }
+  std::vector<std::pair<std::string, nlohmann::json>> keyed;
+  for (nlohmann::json& file : files) {
+    std::string key = fmt::format("{} {} {}", file.value("role", ""), file.value("quant", ""),
+                                  file.value("label", ""));
+    keyed.emplace_back(std::move(key), std::move(file));
+  }
+  std::ranges::stable_sort(keyed, {},
+                           [](auto& entry) -> const std::string& { return entry.first; });
+  std::ranges::transform(keyed, files.begin(), [](auto& entry) { return std::move(entry.second); });
+}
+
+std::vector<std::int64_t> sizes_of_files(const auto& files) {
+  std::vector<std::int64_t> sizes;
+  for (const nlohmann::json& file : files) {
+    sizes.push_back(file.value("weights_bytes", std::int64_t{0}));
+  }
+  return sizes;
+}
+
+// Files of one shape and label differ by their headers.
+bool is_alike_in_size(std::int64_t bytes, std::int64_t other_bytes) {
+  constexpr std::int64_t parts = 100;
+  return std::abs(bytes - other_bytes) <= bytes / parts;
+}
+
+}  // namespace
+
+nlohmann::json VariantStore::with_slug(const std::string& slug) {
+  static const std::string sql = fmt::format("{} WHERE slug = ?", variant_rows);
+  auto rows = batch_.tables.query(sql, {slug});
+  return rows.empty() ? nlohmann::json() : std::move(rows.front());
+}
+
+nlohmann::json VariantStore::of_repo(const std::string& repo) {
+  static const std::string sql = fmt::format("{} WHERE repo = ? LIMIT 1", variant_rows);
+  auto rows = batch_.tables.query(sql, {repo});
+  return rows.empty() ? with_slug(slug_from_repo(repo)) : std::move(rows.front());
+}
+
+bool VariantStore::is_held_back(const std::string& slug) {
+  return !batch_.revives_removed &&
+         !batch_.tables
+              .query("SELECT 1 FROM removed WHERE kind IN ('models', 'variants') AND slug = ?",
+                     {slug})
+              .empty();
+}
+
+std::int64_t VariantStore::list_for(const VariantDraft& draft) {
+  Checksum outline;
+  outline.add(fmt::to_string(draft.context_limit.value_or(0)));
+  for (const nlohmann::json& file : draft.files) {
+    for (const auto& [field, value] : file.items()) {
+      outline.add("\n").add(field).add(value.is_string() ? value.get_ref<const std::string&>()
+                                                         : "");
+    }
+  }
+  const std::string hex = outline.hex();
+  const auto [alike, is_unread] = lists_.try_emplace({draft.model, hex});
+  if (is_unread) {
+    for (const nlohmann::json& row : batch_.tables.query(
+             "SELECT id, files FROM file_lists WHERE (model, outline) = (?, ?) ORDER BY id",
+             {draft.model, hex})) {
+      alike->second.emplace_back(
+          row["id"], sizes_of_files(nlohmann::json::parse(row["files"].get<std::string>())));
+    }
+  }
+  const std::vector<std::int64_t> sizes = sizes_of_files(draft.files);
+  for (const auto& [id, listed] : alike->second) {
+    if (std::ranges::equal(sizes, listed, is_alike_in_size)) {
+      return id;
+    }
+  }
+  const std::int64_t id =
+      batch_.tables
+          .query("INSERT INTO file_lists VALUES (NULL, ?, ?, ?, ?) RETURNING id",
+                 {draft.model, or_null(draft.context_limit), statement_text(draft.files), hex})
+          .at(0)["id"];
+  alike->second.emplace_back(id, sizes);
+  return id;
+}
+
+void VariantStore::put(VariantDraft draft) {
+  check_slug(RecordKind::models, draft.slug);
+  if (batch_.shapes.find(draft.slug) != nullptr) {
+    throw FieldError("variant_of", fmt::format("{} is a model of its own. Remove it first, or give "
+                                               "the variant another slug",
+                                               draft.slug));
+  }
+  if (is_held_back(draft.slug)) {
+    return;
+  }
+  const nlohmann::json stored = with_slug(draft.slug);
+  if (!stored.is_null() &&
+      stored_enum<Origin>(stored["origin"].get<std::string>()) > draft.origin) {
+    confirm(stored, draft.origin == Origin::hub ? draft.downloads : std::nullopt);
+    return;
+  }
+  if (const std::optional<int> limit = batch_.shapes.find(draft.model)->context_limit;
+      limit && draft.context_limit >= limit) {
+    draft.context_limit.reset();
+  }
+  trim_files(draft.files);
+  const std::optional<std::string> stem = stem_of_files(draft.files);
+  for (nlohmann::json& file : draft.files) {
+    if (stem && file.contains("file_name")) {
+      file["file_name"] = with_replaced(file["file_name"], *stem, stem_mark);
+    }
+  }
+  const std::int64_t list = list_for(draft);
+  const std::vector<nlohmann::json> written = batch_.tables.query(
+      "INSERT INTO variants VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE "
+      "SET "
+      "(name, repo, relation, file_list_id, file_stem, revision, origin) = (?2, ?3, ?4, ?5, ?6, "
+      "?7, "
+      "?8) WHERE (name COLLATE BINARY, repo COLLATE BINARY, relation, file_list_id, file_stem "
+      "COLLATE BINARY, revision, origin) IS NOT (?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id",
+      {draft.slug, draft.name, or_null(draft.repo), name_of(draft.relation), list, or_null(stem),
+       or_null(draft.revision), name_of(draft.origin)});
+  if (written.empty()) {
+    confirm(stored, draft.downloads);
+    return;
+  }
+  may_have_spare_lists_ = may_have_spare_lists_ || !stored.is_null();
+  ++(stored.is_null() ? batch_.report.variants.added : batch_.report.variants.updated);
+  batch_.note_change();
+  batch_.change("DELETE FROM removed WHERE kind IN ('models', 'variants') AND slug = ?",
+                {draft.slug});
+  write_downloads(stored.is_null() ? written.front() : stored, draft.downloads);
+}
+
+void VariantStore::confirm(const nlohmann::json& row, std::optional<std::int64_t> downloads) {
+  ++batch_.report.variants.unchanged;
+  write_downloads(row, downloads);
+}
+
+void VariantStore::write_downloads(const nlohmann::json& row,
+                                   std::optional<std::int64_t> downloads) {
+  if (downloads && row.value("downloads", std::int64_t{-1}) != *downloads) {
+    batch_.change("INSERT OR REPLACE INTO variant_downloads VALUES (?, ?)",
+                  {row["id"], *downloads});
+  }
+}
+
+void VariantStore::give_way(const std::string& slug, const std::string& repo) {
+  const int dropped =
+      batch_.tables.change("DELETE FROM variants WHERE slug = ? OR repo = ?", {slug, repo});
+  batch_.tables.change("DELETE FROM removed WHERE kind = 'variants' AND slug = ?", {slug});
+  may_have_spare_lists_ = may_have_spare_lists_ || dropped > 0;
+}
+
+void VariantStore::finish() {
+  if (may_have_spare_lists_) {
+    batch_.change("DELETE FROM file_lists WHERE id NOT IN (SELECT file_list_id FROM variants)");
+  }
+}
+
+std::vector<nlohmann::json> files_of_variant(const nlohmann::json& row) {
+  std::vector<nlohmann::json> files = nlohmann::json::parse(row["files"].get<std::string>());
+  for (nlohmann::json& file : files) {
+    if (row.contains("file_stem") && file.contains("file_name")) {
+      file["file_name"] =
+          with_replaced(file["file_name"], stem_mark, row["file_stem"].get<std::string>());
+    }
+  }
+  return files;
+}
+
+}  // namespace fitgrid
