@@ -26,7 +26,8 @@ struct RecommendArguments {
 
 // Straight after installing there is no catalog, and none is written.
 Catalog catalog_or_bundled(const DataDir& dir) {
-  SQLite::Database copy = copy_of_catalog(dir);
+  bool has_variants = false;
+  SQLite::Database copy = copy_without_variants(dir, has_variants);
   if (copy.execAndGet("SELECT EXISTS (SELECT 1 FROM models) AND EXISTS (SELECT 1 FROM hardware)")
           .getInt() == 0) {
     ingest(copy, {}, {.bundled = true});

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -145,9 +146,10 @@ HttpReply HubClient::fetch_with_retries(const std::string& url,
           fmt::format("the Hub at {} failed {} times ({})", *origin, retries + 1, failure));
     }
     const int seconds = seconds_to_wait(reply, retries);
-    // A long sync is expected to meet the rate limit, so cron need not mail that.
+    // A long sync meets the rate limit every five minutes, and need say so only once.
     const bool is_a_problem =
-        seconds > longest_backoff_seconds && reply.status != too_many_requests;
+        seconds > longest_backoff_seconds &&
+        (reply.status != too_many_requests || !std::exchange(has_been_rationed_, true));
     spdlog::log(is_a_problem ? spdlog::level::warn : spdlog::level::info,
                 "{}: {}; trying again in {} s", *origin, failure, seconds);
     if (on_wait) {

@@ -82,6 +82,7 @@ class HubClient {
   std::map<std::string, HttpReply> kept_;
   std::deque<std::string> kept_order_;
   std::size_t kept_bytes_ = 0;
+  bool has_been_rationed_ = false;
 };
 
 // A paged list, a page at a time.

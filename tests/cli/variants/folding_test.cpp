@@ -137,7 +137,7 @@ TEST_F(LongTail, TheTopReposAreOfEveryPipelineByTheirDownloads) {
         page.push_back({{"id", fmt::format("a/{}", downloads)},
                         {"sha", "1"},
                         {"downloads", downloads},
-                        {"config", {{"model_type", "qwen3"}}},
+                        {"config", {{"model_type", "qwen3"}, {"architectures", {"ForCausalLM"}}}},
                         {"safetensors", {{"total", qwen_8b_parameters}}}});
       }
     }
@@ -198,9 +198,9 @@ TEST_F(LongTail, OnlyATrustedPublishersClaimMakesABuild) {
         "SELECT DISTINCT repo FROM builds WHERE model = 'qwen-3-8b' AND origin = 'hub'"));
   };
   sync();
-  sync({"ingest", "hf:stranger/Qwen3-8B-GGUF"});
   EXPECT_THAT(repos(), IsEmpty());
   sync({"ingest", "hf:builds"});
+  sync({"ingest", "hf:stranger/Qwen3-8B-GGUF"});
   EXPECT_THAT(repos(), UnorderedElementsAre("bartowski/Qwen3-8B-GGUF", "Qwen/Qwen3-8B-GGUF"));
 }
 

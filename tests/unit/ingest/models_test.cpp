@@ -177,7 +177,7 @@ TEST_F(ModelIngest, BelievesAScrapedListOnlyWhereItAgreesWithItself) {
   EXPECT_EQ(parameter_counts(model("hf-org--llama-8b").architecture).total, llama_8b_parameters);
   EXPECT_EQ(model("hf-org--llama-8b").context_limit, std::nullopt);
   EXPECT_EQ(model_of_variant_with("hf-org--llama-8b-gptq"), "hf-org--llama-8b");
-  EXPECT_NEAR(described_billions(model("hf-org--mixtral-gguf")), 46.7, 1);
+  EXPECT_NEAR(described_billions(model(model_of_variant_with("hf-org--mixtral-gguf"))), 46.7, 1);
   EXPECT_THAT(texts(report.rejected), ElementsAre(HasSubstr("org/Lonely-GGUF: parameters_raw")));
   EXPECT_THAT(texts(report.skipped), ElementsAre(HasSubstr("test stub"), HasSubstr("an encoder")));
 }
