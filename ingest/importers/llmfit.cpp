@@ -19,6 +19,7 @@
 #include "ingest/store/known_names.hpp"
 #include "ingest/validation/slugs.hpp"
 #include "schema/architecture/tensors.hpp"
+#include "schema/records/build_name.hpp"
 #include "schema/records/names.hpp"
 #include "schema/support/sets.hpp"
 #include "schema/support/text.hpp"
@@ -167,7 +168,8 @@ class ListLoader {
     }
     // The first of an unknown shape becomes the model that the others share.
     std::ranges::stable_sort(models, std::greater(), [](const ListedModel& model) {
-      return std::tuple(model.shape.contains("hidden"), model.is_count_sound, model.downloads);
+      return std::tuple(model.shape.contains("hidden"), model.is_count_sound,
+                        build_name(model.repo).label.empty(), model.downloads);
     });
     for (ListedModel& model : models) {
       batch_.attempt(place_of(*model.row), [&] { load_model(model); });
