@@ -112,7 +112,7 @@ void add_draft_cache(CacheProfile& profile, const Architecture& architecture,
   }
 }
 
-// A fit to the buffers that llama.cpp reserves; docs/method.md has the formulas and their error.
+// A fit to the buffers that llama.cpp reserves on a CPU; docs/method.md has its error.
 std::array<ComputeStep, 3> compute_steps(const Architecture& architecture,
                                          const CacheSettings& settings, const Widest& widest) {
   const std::int64_t batch = settings.micro_batch_tokens;

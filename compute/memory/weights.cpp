@@ -191,6 +191,8 @@ WeightSizes weight_sizes(const Model& model, const BuildChoice& choice, Runtime 
     sizes.vision_bytes = choice.tower->weights_bytes.value_or(sizes.vision_bytes);
   }
   sizes.has_mxfp4_experts = architecture.mxfp4_experts;
+  // The ratio is the median of 2 to 34 published files over the plain mix. They scatter by up to
+  // 20%, and it is 1 where there were too few.
   if (is_gguf && quant.mix_ratio) {
     scale_parts(sizes, *quant.mix_ratio, !architecture.mxfp4_experts);
   }

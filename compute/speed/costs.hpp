@@ -1,6 +1,6 @@
 #pragma once
 
-// The unknowns of the speed model. docs/speed.md shows where each enters.
+// The unknowns of the speed model. roofline.hpp and device_rates.cpp show where each enters.
 
 #include <array>
 #include <cstddef>

@@ -7,7 +7,7 @@
 
 namespace fitgrid {
 
-// The last run, the published results, the kept nights and the problems; docs/operations.md gives
+// The last run, the published results, the kept nights and the problems; docs/nights.md gives
 // the members. Results older than `stale_seconds` are a problem.
 Json status_document(const DataDir& dir, double stale_seconds);
 

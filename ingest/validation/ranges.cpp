@@ -1,6 +1,5 @@
 // What each figure can plausibly be. These are judgements, set well beyond all that is sold or
 // published, so that a figure outside is in another unit or has lost its separators.
-// docs/ingest.md lists the main ones.
 
 #include <map>
 

@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
 # Remakes catalog/builds.csv from a table of published files: scripts/remake/builds.sh FILES.csv
-# docs/builds.md describes that table. Rows of catalog/builds.csv that have no size or another source
+# That table is not in this repository. Its columns are model, variant, repo, file, parts, role,
+# format, quant, bytes, bits_per_weight, suspect, has_mtp, downloads, as_of, note and source.
+# Only the makers' and the known publishers' files are kept, in types that llama.cpp loads.
+# Rows of catalog/builds.csv that have no size or another source
 # stay, unless the table lists their repo.
 set -euo pipefail
 

@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
 # Prints the quality_loss of catalog/quants.csv and the size exponent of catalog/quality-scale.json,
-# fitted to the published figures in quant_quality.csv. docs/scoring.md has the method.
+# fitted to the published figures in quant_quality.csv.
+# KL divergences compare only within one source and model, so each such series gets a level. The
+# fall of Llama 3 8B's MMLU under four bits turns a divergence into a loss. The exponent is the slope
+# of divergence against size in Qwen 3.5. Q6_K_XL and Q8_K_XL lose no more than what they contain.
 set -euo pipefail
 
 awk -F, '

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Prints catalog/vllm-recipes.csv: the flags that vLLM's recipes give each model.
+# It leaves out those that tune one machine, and chat templates and plug-ins, which are files that
+# an installed vLLM lacks.
 #
 #   git clone https://github.com/vllm-project/recipes
 #   scripts/remake/vllm-recipes.sh recipes > catalog/vllm-recipes.csv

@@ -1,7 +1,7 @@
 #pragma once
 
-// The formulas behind willitrunai.com's result pages, flaws included. docs/reference.md states
-// them. "GB" is the pages' own mixture of GB and GiB.
+// The formulas behind willitrunai.com's result pages, flaws included. They describe the pages,
+// and not the hardware. "GB" is the pages' own mixture of GB and GiB.
 
 #include <optional>
 

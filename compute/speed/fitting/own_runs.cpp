@@ -73,6 +73,7 @@ void follow_runs(Sample sample, bool are_offloaded, SpeedModel& model) {
     }
   }
   for (const auto& [lesson, values] : log_factors) {
+    // One run hardly moves a chip that has many published ones, but a few that agree do.
     const double weight = std::pow(static_cast<double>(values.size()), 3);
     const double trust = weight / (weight + 1 + published[lesson]);
     for (const Cost cost : lesson.costs) {

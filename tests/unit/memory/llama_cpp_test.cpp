@@ -1,5 +1,6 @@
-// llama_cpp_sizes.jsonl holds what llama.cpp build 9222 reported; docs/method.md says how. A
-// context is [tokens, cache type, flash attention, micro-batch, KV, recurrent and compute bytes].
+// llama_cpp_sizes.jsonl holds what llama.cpp build 9222 reported for sparse GGUF files with real
+// tensor names and shapes; scripts/remake/llama-cpp-sizes.sh makes it again. A context is
+// [tokens, cache type, flash attention, micro-batch, KV, recurrent and compute bytes].
 
 #include <cmath>
 

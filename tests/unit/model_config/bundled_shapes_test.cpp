@@ -44,7 +44,8 @@ TEST(BundledShapes, GiveThePublishedParameterCounts) {
   }
   fmt::print("{} of {} are more than 2% off\n", further_off.size(), published);
   EXPECT_LE(std::ssize(further_off), published / 20);
-  // docs/method.md gives the reason for each.
+  // Five counts have the tied embedding twice. Step 3.5 Flash's prediction layers have no experts,
+  // where this comparison takes them to be like its last layer.
   EXPECT_THAT(further_off,
               testing::UnorderedElementsAre("qwen-3-0.6b", "qwen-3-1.7b", "gemma-4-26b-a4b",
                                             "gemma-4-31b", "falcon-7b", "step-3.5-flash"));
