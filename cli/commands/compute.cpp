@@ -19,8 +19,8 @@ ExitCode compute_grid(const JobSettings& settings, bool dry_run, const Session& 
                                    session.quiet);
     });
   }
-  if (report.sweep.contradiction) {
-    throw Error(ExitCode::failed, *report.sweep.contradiction);
+  if (report.sweep && report.sweep->contradiction) {
+    throw Error(ExitCode::failed, *report.sweep->contradiction);
   }
   if (!session.quiet) {
     print_job_report(report, dry_run ? nullptr : &session.dir, stopwatch.seconds());

@@ -57,6 +57,24 @@ std::unique_ptr<GridEstimator> prepared_estimator(const Catalog& catalog,
   return estimator;
 }
 
+bool is_published(const StoredResults& current, const std::optional<std::string>& made_from) {
+  return made_from && current.night && current.night->made_from == made_from &&
+         !current.is_altered();
+}
+
+// Adds the user's views to a fresh file, and returns its checksum.
+std::string finish_results(const std::filesystem::path& file, const JobReport& report,
+                           const std::optional<UserViews>& views, const SqlLimits& limits) {
+  naming_errors(file, results_format, [&] {
+    if (views) {
+      apply_user_views(file, *views, limits);
+    }
+    SQLite::Database stored = open_results(file);
+    check_results_are_whole(stored, report.sweep.value());
+  });
+  return results_checksum(file, report.run);
+}
+
 // The night that these results make. If they are the published ones, that night goes on.
 Night keep_night(RecordedRun& run, SQLite::Database& catalog, const JobReport& report,
                  const std::string& checksum, const JobSettings& settings) {
@@ -163,6 +181,7 @@ JobReport compute_and_publish(RecordedRun& run, SQLite::Database& catalog,
   const DataDir& dir = run.dir();
   std::filesystem::path results = run.scratch().next(dir.results());
   std::unique_ptr<GridEstimator> estimator;
+  std::optional<std::string> made_from;
   JobReport report;
 
   run.phase("prepare", [&] {
@@ -188,29 +207,29 @@ JobReport compute_and_publish(RecordedRun& run, SQLite::Database& catalog,
     check_free_space(dir, report.run.shape, settings.with_export);
     if (views) {
       rehearse_views(dir, estimator->dimensions(), *views, settings.sql_limits);
+    } else {  // a user's SQL may fill a table from the clock
+      made_from = results_made_from(estimator->dimensions());
     }
   });
   run.phase("sweep", [&] {
-    naming_errors(results, results_format, [&] {
-      ResultsWriter writer(results, estimator->dimensions());
-      report.sweep = sweep_with_progress(*estimator, &writer, settings.threads, quiet);
-      writer.finish();
-    });
+    if (settings.force || !is_published(run.published().current, made_from)) {
+      naming_errors(results, results_format, [&] {
+        ResultsWriter writer(results, estimator->dimensions());
+        report.sweep = sweep_with_progress(*estimator, &writer, settings.threads, quiet);
+        writer.finish();
+      });
+    }
     estimator.reset();
   });
   run.phase("check", [&] {
-    naming_errors(results, results_format, [&] {
-      if (views) {
-        apply_user_views(results, *views, settings.sql_limits);
-      }
-      SQLite::Database stored = open_results(results);
-      check_results_are_whole(stored, report.sweep);
-    });
     auto& [history, current, has_adopted] = run.published();
-    const std::string checksum = results_checksum(results, report.run);
+    const std::string checksum = report.sweep
+                                     ? finish_results(results, report, views, settings.sql_limits)
+                                     : current.checksum;
     report.is_unchanged = checksum == current.checksum && !current.is_altered();
     Night night = keep_night(run, catalog, report, checksum, settings);
     night.views_sql = views ? std::optional(views->sql) : std::nullopt;
+    night.made_from = made_from;
     history.put(night);
     if (&catalog == &run.catalog()) {  // and not an earlier night's
       history.forget_turning_down();

@@ -33,7 +33,7 @@ void add_job_options(CLI::App& command, JobSettings& settings);
 
 struct JobReport {
   RunInfo run;
-  SweepReport sweep;
+  std::optional<SweepReport> sweep;  // none: its inputs are those of the published results
   std::optional<ExportReport> exported;
   bool is_unchanged = false;  // the published results were these already
 };
@@ -41,7 +41,7 @@ struct JobReport {
 std::optional<UserViews> read_views(const JobSettings& settings, const Session& session);
 
 // Applies the gate, sweeps the catalog, checks the results, builds the export, and only then
-// publishes whichever of the two has changed.
+// publishes whichever of the two has changed. Unless it is forced, it sweeps only new inputs.
 JobReport compute_and_publish(RecordedRun& run, SQLite::Database& catalog,
                               const JobSettings& settings, const std::optional<UserViews>& views,
                               bool quiet);

@@ -49,11 +49,13 @@ void print_next_commands(const DataDir& dir) {
 
 void print_job_report(const JobReport& report, const DataDir* dir, double seconds) {
   const GridShape& shape = report.run.shape;
-  fmt::print(
-      "Computed {} results in {:.1f} s: {} models x {} devices x {} quants x {} workloads ({})\n",
-      with_commas(report.sweep.results), seconds, shape.models, shape.hardware, shape.quants,
-      shape.workloads, name_of(report.run.estimator));
-  print_fit_counts(report.sweep);
+  fmt::print("{} {} results in {:.1f} s: {} models x {} devices x {} quants x {} workloads ({})\n",
+             report.sweep ? "Computed" : "Confirmed", with_commas(shape.cells()), seconds,
+             shape.models, shape.hardware, shape.quants, shape.workloads,
+             name_of(report.run.estimator));
+  if (report.sweep) {
+    print_fit_counts(*report.sweep);
+  }
   if (dir == nullptr) {
     fmt::print("Nothing was stored.\n");
     return;

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <fstream>
 #include <future>
 
 #include <fcntl.h>
@@ -31,20 +30,9 @@ bool link_if_equal(const std::filesystem::path& earlier, std::string_view bytes,
          ::link(earlier.c_str(), place.c_str()) == 0;
 }
 
-Checksum add_file(Checksum checksum, const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::array<char, 1 << 16> piece;
-  while (file.read(piece.data(), piece.size()).gcount() > 0) {
-    checksum.add(std::string_view(piece.data(), file.gcount()));
-  }
-  return checksum;
-}
-
-// To be followed by the file's bytes. Another build of fitgrid may write the same results
-// otherwise.
+// To be followed by the file's bytes.
 Checksum reuse_key_of(std::string_view made_from) {
-  static const std::string program = add_file({}, "/proc/self/exe").add(FITGRID_VERSION).hex();
-  return Checksum().add(program).add(made_from);
+  return Checksum().add(program_checksum()).add(made_from);
 }
 
 // The disk starts on large writes at once. Small files wait for the seal: until they reach the
@@ -107,7 +95,7 @@ bool OutputDirectory::reuse(const std::string& path, std::string_view made_from)
   }
   const std::filesystem::path file = workplace_.out() / earlier->path;
   if (::access(file.c_str(), R_OK) != 0 ||
-      add_file(reuse_key_of(made_from), file).hex() != earlier->reuse_key ||
+      reuse_key_of(made_from).add_file(file).hex() != earlier->reuse_key ||
       ::link(file.c_str(), place_for(earlier->path).c_str()) != 0) {
     return false;
   }

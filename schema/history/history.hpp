@@ -36,6 +36,7 @@ struct Night {
   std::map<std::string, double> gate_limits;
   std::optional<std::string> views_sql;
   std::vector<std::int64_t> catalog_pages;
+  std::optional<std::string> made_from;  // see results_made_from
 
   // As commands take it.
   [[nodiscard]] std::string name() const { return "night-" + std::to_string(id.value()); }
@@ -47,7 +48,7 @@ struct Night {
 
   FITGRID_FIELDS(id, command, published_at, confirmed_at, computed_at, fitgrid_version, estimator,
                  inputs_sha256, results_checksum, is_accepted, gate_limits, views_sql,
-                 catalog_pages);
+                 catalog_pages, made_from);
 };
 
 FITGRID_ENUM(KeptFor, replaced, refused, undone);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "schema/catalog/catalog_db.hpp"
+#include "schema/grid/price_dates.hpp"
 #include "schema/history/catalog_of_results.hpp"
 #include "schema/results/results_db.hpp"
 #include "schema/results/user_views.hpp"
@@ -60,6 +61,20 @@ std::string results_checksum(const std::filesystem::path& file, const RunInfo& r
     hash.add(std::string_view(pages.data(), count));
   }
   return hash.hex();
+}
+
+std::string results_made_from(const Dimensions& dimensions) {
+  const auto is_old = [&](const auto& as_of) { return is_stale(dimensions, as_of); };
+  // A launch price is dated by the device's release.
+  const auto stale_prices = std::ranges::count_if(dimensions.prices, is_old, &Price::as_of) +
+                            std::ranges::count_if(dimensions.api_prices, is_old, &ApiPrice::as_of) +
+                            std::ranges::count_if(dimensions.hardware, is_old, &Hardware::released);
+  return Checksum()
+      .add(program_checksum())
+      .add(name_of(dimensions.run.estimator))
+      .add(dimensions.run.inputs_sha256)
+      .add(std::to_string(stale_prices))
+      .hex();
 }
 
 StoredResults inspect_results(const std::filesystem::path& file, const History& history) {

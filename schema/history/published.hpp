@@ -29,6 +29,10 @@ StoredResults inspect_results(const std::filesystem::path& file, const History& 
 // Leaves out the time of computing, so that results which read alike have equal checksums.
 std::string results_checksum(const std::filesystem::path& file, const RunInfo& run);
 
+// A digest of all that decides a sweep's results: the program, the estimator, the catalog, and
+// which of its prices are stale by now.
+std::string results_made_from(const Dimensions& dimensions);
+
 // A night, not yet in the history, for results that were found in the directory.
 Night adopted_night(const DataDir& dir, const std::filesystem::path& file,
                     const StoredResults& found, History& history);

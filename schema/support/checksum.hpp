@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -15,6 +16,8 @@ class Checksum {
   Checksum();
 
   Checksum& add(std::string_view bytes);
+  // As much of it as can be read.
+  Checksum& add_file(const std::filesystem::path& path);
 
   template <class T>
     requires std::has_unique_object_representations_v<T>
@@ -28,5 +31,8 @@ class Checksum {
  private:
   std::shared_ptr<XXH3_state_s> state_;
 };
+
+// Of this very build, since another may make something else of the same inputs.
+const std::string& program_checksum();
 
 }  // namespace fitgrid

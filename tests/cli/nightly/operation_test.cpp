@@ -1,7 +1,9 @@
+#include <fstream>
 #include <set>
 
 #include <gmock/gmock.h>
 
+#include "schema/history/published.hpp"
 #include "tests/cli/nightly/generation.hpp"
 #include "tests/support/bundled_models.hpp"
 #include "tests/support/locations.hpp"
@@ -23,13 +25,58 @@ TEST(Operation, OneThreadAndManyStoreTheSameRows) {
   }
   ingest_bundled_records(box, models, {"m4-16gb", "rtx-3060-12gb", "h100-sxm-80gb"});
   box.must_run({"compute", "--threads", "1"});
+  const auto by_one = box.path() / "one.db";
+  std::filesystem::rename(box.data().results(), by_one);
   box.must_run({"compute", "--threads", "7"});
-  for (const std::string table : {"_cells", "_picks", "_steps", "_needs", "_outcomes"}) {
+  for (const std::string table : {"_cells", "_picks", "_plans", "_steps", "_needs", "_outcomes"}) {
     const nlohmann::json many = box.results("SELECT * FROM " + table);
     EXPECT_GT(many.size(), 10);
-    EXPECT_TRUE(many == query_rows(box.data().previous_results(), "SELECT * FROM " + table))
-        << table;
+    EXPECT_TRUE(many == query_rows(by_one, "SELECT * FROM " + table)) << table;
   }
+}
+
+TEST(Operation, ANightSweepsOnlyIfSomethingMayHaveChanged) {
+  const Published box;
+  const auto sweeps = [&](std::vector<std::string> options) {
+    options.insert(options.begin(), "run");
+    return box.must_run(options).find("Confirmed 810 results") == std::string::npos;
+  };
+  EXPECT_FALSE(sweeps({}));
+  EXPECT_EQ(published(box), box.first);
+  EXPECT_TRUE(sweeps({"--force"}));
+  EXPECT_TRUE(sweeps({box.other_bandwidth(900)}));
+  EXPECT_FALSE(sweeps({box.other_bandwidth(900)}));
+
+  const std::string views = box.write("views.sql", "CREATE TABLE mine AS SELECT random() AS n;");
+  EXPECT_TRUE(sweeps({"--views", views}));
+  EXPECT_TRUE(sweeps({"--views", views}));
+  EXPECT_TRUE(sweeps({}));
+  EXPECT_FALSE(sweeps({}));
+
+  change_database(box.data().results(), "UPDATE _cells SET required_mgib = 1");
+  EXPECT_TRUE(sweeps({}));
+  EXPECT_TRUE(sweeps({"--estimator", "reference"}));
+}
+
+TEST(Operation, AnotherBuildOfTheProgramSweepsAgain) {
+  const Published box;
+  const auto other = box.path() / "fitgrid";
+  std::filesystem::copy_file(program_path(), other);
+  std::ofstream(other, std::ios::app) << '\n';
+  const Outcome outcome = Process({other, "run"}, {.working_dir = box.path()}).wait();
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("Computed 810"), HasSubstr("so those stay")));
+}
+
+TEST(Operation, APriceThatGoesStaleIsAChange) {
+  Dimensions dimensions;
+  dimensions.assumed.stale_after_days = 10;
+  dimensions.prices.emplace_back().as_of = "2026-03-01";
+  const auto made_from_on = [&](const std::string& day) {
+    dimensions.run.computed_at = day + "T02:00:00Z";
+    return results_made_from(dimensions);
+  };
+  EXPECT_EQ(made_from_on("2026-03-02"), made_from_on("2026-03-11"));
+  EXPECT_NE(made_from_on("2026-03-11"), made_from_on("2026-03-12"));
 }
 
 TEST(Operation, ADryRunWritesNothing) {
@@ -58,7 +105,7 @@ TEST(Operation, ProgressAndColourAppearOnlyOnATerminal) {
         .wait()
         .out;
   };
-  EXPECT_THAT(on_terminal("compute"), AllOf(HasSubstr("results/s"), HasSubstr("s left")));
+  EXPECT_THAT(on_terminal("compute --force"), AllOf(HasSubstr("results/s"), HasSubstr("s left")));
   EXPECT_THAT(on_terminal("show llama-3.1-8b 4090"), HasSubstr("\033[32m"));
   EXPECT_EQ(box.run({"compute"}).err, "");
   EXPECT_THAT(box.must_run({"show", "llama-3.1-8b", "4090"}), Not(HasSubstr("\033")));
