@@ -40,6 +40,7 @@ struct Outcome {
                  unsupported, has_better_quant, steps_note, standpoint, is_lossless);
 };
 
+inline constexpr int most_outcomes = 8'000'000;
 inline constexpr int most_users = 4096;
 inline constexpr int lowest_band_pct = 1;
 inline constexpr int highest_band_pct = 355;
@@ -80,22 +81,25 @@ struct GridCell {
 
   bool operator==(const GridCell&) const = default;
 
+  // What every cell has comes first, as do the low bits: the rest then takes no room in one that
+  // does not run.
   using C = GridCell;
   // clang-format off
   using Words = std::tuple<
       Word<"judgement", always,
+           Field<&C::outcome_id, 23, most_outcomes>,
            Field<&C::score, 7, 100>,
            Field<&C::quant_table_score, 7, 100>,
            Field<&C::speed_factor_permille, 10, 1000>,
-           Field<&C::outcome_id, 31>,
            Field<&C::cache_copies, 8, 255, 1>>,
       WholeWord<"required_mgib", always, &C::required_mgib>,
       WholeWord<"runtime_mgib", always, &C::runtime_mgib>,
+      WholeWord<"machine_words_id", always, &C::machine_words_id>,
+      WholeWord<"safe_context", &C::has_safe_context, &C::safe_context_tokens>,
       WholeWord<"host_ram_mgib", &C::has_speed, &C::host_ram_mgib>,
       WholeWord<"decode_centi", &C::has_speed, &C::decode_centi_tok_s>,
       WholeWord<"prefill_deci", &C::has_speed, &C::prefill_deci_tok_s>,
       WholeWord<"ttft_ms", &C::has_speed, &C::ttft_ms>,
-      WholeWord<"safe_context", &C::has_safe_context, &C::safe_context_tokens>,
       Word<"bands", &C::has_bands,
            Field<&C::decode_low_pct, 7, 100>,
            Field<&C::decode_high_pct, 8, highest_band_pct, 100>,
@@ -106,8 +110,7 @@ struct GridCell {
            Field<&C::offload_pct, 7, 100>,
            Field<&C::host_layers, 12, max_layers>,
            Field<&C::cpu_moe_layers, 12, max_layers>,
-           Field<&C::offload_context_tokens, 30, max_context_tokens>>,
-      WholeWord<"machine_words_id", always, &C::machine_words_id>>;
+           Field<&C::offload_context_tokens, 30, max_context_tokens>>>;
   // clang-format on
 };
 

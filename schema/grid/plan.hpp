@@ -38,9 +38,11 @@ struct Plan : GridCell {
   bool operator==(const Plan&) const = default;
 
   using Words = decltype(std::tuple_cat(
-      std::tuple<WholeWord<"id", always, &Plan::id>>(), GridCell::Words(),
+      std::tuple<WholeWord<"id", always, &Plan::id>,
+                 Word<"choice", always, Field<&Plan::ease_permille, 10, 1000>,
+                      Field<&Plan::need_id, 31>>>(),
+      GridCell::Words(),
       std::tuple<
-          Word<"choice", always, Field<&Plan::ease_permille, 10, 1000>, Field<&Plan::need_id, 31>>,
           WholeWord<"full_decode_centi", &Plan::has_full_window, &Plan::full_decode_centi_tok_s>,
           WholeWord<"full_prompt_ms", &Plan::has_full_window, &Plan::full_prompt_ms>>()));
 };

@@ -104,6 +104,9 @@ void ResultsWriter::number_outcomes(PackedBlock& block) {
   for (const Outcome& outcome : block.outcomes.outcomes()) {
     block.outcome_ids.push_back(outcomes_.number(outcome));
   }
+  if (std::ssize(outcomes_.outcomes()) > most_outcomes) {
+    throw Error(ExitCode::failed, "there are too many outcomes to store. Please report this fault");
+  }
 }
 
 void ResultsWriter::append(const PackedBlock& block) {

@@ -73,6 +73,10 @@ void Leaves::add_row(std::int64_t rowid, std::span<const std::int64_t> values) {
   if (values.size() > most_columns) {
     throw Error(ExitCode::failed, "a table has too many columns. Please report this fault");
   }
+  // SQLite reads the columns past a record's end as NULL.
+  while (values.size() > 1 && values.back() == null_number) {
+    values = values.first(values.size() - 1);
+  }
   const int header_bytes = 1 + static_cast<int>(values.size());
   const int most_bytes = 2 + longest_varint + 9 * header_bytes;
   if (last_rowids_.empty() ||

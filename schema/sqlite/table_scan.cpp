@@ -75,9 +75,13 @@ void TableScan::read_record(const unsigned char* header, std::int64_t rowid) {
   static constexpr std::array<int, 10> widths = {0, 1, 2, 3, 4, 6, 8, -1, 0, 0};
   static constexpr std::array<std::int64_t, 10> constants = {null_number, 0, 0, 0, 0,
                                                              0,           0, 0, 0, 1};
-  require_sound_page(*header == 1 + places_.size());
+  require_sound_page(*header > 1 && *header <= 1 + places_.size());
   const unsigned char* value = header + *header;
-  for (const std::size_t place : places_) {
+  const std::size_t stored_columns = *header - 1;
+  for (const std::size_t place : std::span(places_).subspan(stored_columns)) {
+    values_[place] = null_number;
+  }
+  for (const std::size_t place : std::span(places_).first(stored_columns)) {
     const unsigned char type = *++header;
     require_sound_page(type < widths.size() && widths[type] >= 0);
     const int width = widths[type];
