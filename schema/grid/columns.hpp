@@ -28,6 +28,10 @@ auto spare_mgib(const auto& row) {
   return of<&Budget::available_mgib>(row.budget) - of<&GridCell::required_mgib>(row.cell);
 }
 
+auto headroom_mgib(const auto& row) {
+  return first_known(of<&Budget::reserved_mgib>(row.budget), spare_mgib(row));
+}
+
 // clang-format off
 void result_columns(const auto& row, auto&& visit) {
   using enum Part;
@@ -54,7 +58,7 @@ void result_columns(const auto& row, auto&& visit) {
   visit({"weights_gib", "Less an embedding that stays on the host", memory}, gib(weights_mgib(row)));
   visit({"kv_cache_gib", "With any recurrent state"}, gib(of<&Need::kv_cache_mgib>(need)));
   visit({"runtime_gib", "Buffers, overhead and any vision tower", memory}, gib(of<&C::runtime_mgib>(cell)));
-  visit({"headroom_gib", "Available less required", memory}, gib(first_known(of<&Budget::reserved_mgib>(budget), spare_mgib(row))));
+  visit({"headroom_gib", "Available less required", memory}, gib(headroom_mgib(row)));
   visit({"host_ram_gib", "What is offloaded", memory}, gib(of<&C::host_ram_mgib>(cell)));
   visit({"decode_tok_s", "At the workload's depth", speeds}, decimal<2>(decode));
   visit({"prefill_tok_s", "For the workload's prompt", speeds}, decimal<1>(prefill));

@@ -24,6 +24,32 @@ auto split_mode(const auto& need, const auto& budget) {
   return only_if(of<&Budget::gpus>(budget) - 1, of<&Need::split_mode>(need));
 }
 
+auto ease(const auto& plan) {
+  return decimal<3>(of<&Plan::ease_permille>(plan));
+}
+
+// `plans`, between its size of RAM and its command.
+void plan_columns(const auto& row, const auto& task, const auto& plan, auto&& visit) {
+  visit({"workload", "The workload's slug"}, of<&Workload::slug>(row.workload));
+  visit({"context_tokens", "The size of the window"}, of<&PlanTask::context_tokens>(task));
+  visit({"quant", "The quant's slug"}, of<&Quant::slug>(row.quant));
+  visit({"bits", "The quant's"}, of<&Quant::bits>(row.quant));
+  visit({"runtime", "The quant's runtime"}, of<&GridQuant::swept_runtime>(row.quant));
+  setup_columns(row.need, visit);
+  visit({"split_mode", "How several GPUs share it"}, split_mode(row.need, row.budget));
+  visit({"fit", "How it fits in memory"}, of<&Outcome::fit>(row.outcome));
+  visit({"placement", "Where the weights are"}, of<&Outcome::placement>(row.outcome));
+  visit({"verdict", "From the fit and the speed"}, of<&Outcome::verdict>(row.outcome));
+  visit({"grade", "The score as a letter"}, of<&Outcome::grade>(row.outcome));
+  visit({"score", "Model quality, less what the set-up costs it"}, of<&GridCell::score>(row.cell));
+  visit({"ease", "What its complications leave, from 0 to 1"}, ease(plan));
+  visit({"required_gib", "To hold everything on the device"}, gib(of<&GridCell::required_mgib>(row.cell)));
+  visit({"headroom_gib", "Available less required"}, gib(headroom_mgib(row)));
+  visit({"host_ram_gib", "What is offloaded"}, gib(of<&GridCell::host_ram_mgib>(row.cell)));
+  visit({"decode_tok_s", "At the workload's depth"}, decimal<2>(of<&GridCell::decode_centi_tok_s>(row.cell)));
+  visit({"ttft_ms", "To the first token, with the weights loaded"}, of<&GridCell::ttft_ms>(row.cell));
+}
+
 // The columns of `context_results`, for a plan at a rung.
 void context_fit_columns(const auto& row, const auto& plan, auto&& visit) {
   using enum Part;
@@ -58,10 +84,9 @@ void serving_columns(const auto& served, const auto& quant, auto&& visit) {
 
 // clang-format on
 
-auto ease(const auto& plan) {
-  return decimal<3>(of<&Plan::ease_permille>(plan));
-}
-
+inline constexpr auto described_plans = [](auto&& visit) {
+  plan_columns(ResultTables{}, Alias{"t"}, Alias{"c"}, visit);
+};
 inline constexpr auto described_setup = [](auto&& visit) { setup_columns(Alias{"n"}, visit); };
 inline constexpr auto described_context_fits = [](auto&& visit) {
   context_fit_columns(ResultTables{}, Alias{"c"}, visit);

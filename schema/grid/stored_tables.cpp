@@ -174,6 +174,7 @@ std::string views_sql() {
   add_placeholders("pick", described_pick, texts);
   add_placeholders("step", described_steps, texts);
   add_placeholders("rung", described_rungs, texts);
+  add_placeholders("plan", described_plans, texts);
   add_placeholders("setup", described_setup, texts);
   add_placeholders("context_fit", described_context_fits, texts);
   add_placeholders("serving", described_serving, texts);

@@ -137,11 +137,7 @@ WHERE g.rowid = 1;
 CREATE VIEW plans AS
 -- The best way to run each model on each device, by its RAM: for each workload at its own context,
 -- and for the default workload at each rung. A plan holds until more RAM allows a better one.
-SELECT m.slug AS model, h.slug AS hardware, ram.installed_ram_gib, w.slug AS workload, t.context_tokens,
-       q.slug AS quant, q.bits, q.swept_runtime AS runtime, {setup}, {split_mode} AS split_mode,
-       o.fit, o.placement, o.verdict, o.grade, {results.score} AS score, {ease} AS ease,
-       {results.required_gib} AS required_gib, {results.headroom_gib} AS headroom_gib,
-       {results.host_ram_gib} AS host_ram_gib, {results.decode_tok_s} AS decode_tok_s, c.ttft_ms,
+SELECT m.slug AS model, h.slug AS hardware, ram.installed_ram_gib, {plan},
        {command} AS command
 FROM _run g
 CROSS JOIN _models m

@@ -241,24 +241,32 @@ void BlockReader::read(const Dimensions& dimensions, std::int64_t model_id, Mode
   }
   block.recipes = read_of_model<RunRecipe>(results_, "_recipes", model_id);
   block.machine_words = read_of_model<MachineWords>(results_, "_machine_words", model_id);
-  const auto read_rows = [&]<class Row>(const char* table, std::vector<Row>& rows,
-                                        std::int64_t ids) {
-    rows.clear();
-    scan(table, model_id * ids, ids, [&](const std::int64_t* row) {
-      rows.emplace_back(unpack<Row>(row)).id -= model_id * ids;
-    });
-  };
-  // Only SQL reads the ladder.
-  for_each_sparse_table(shape, [&](const char* table, auto rows, std::int64_t ids) {
-    if (!is_one_of(std::string_view(table), {"_plans", "_rungs", "_rung_needs"})) {
-      read_rows(table, block.*rows, ids);
-    }
-  });
+  read_sparse_tables(shape, block, false);
   auto advice = read_stored<ModelAdvice>(results_, "_advice", fmt::format("id = {}", model_id));
   if (advice.empty()) {
     throw damaged(results_);
   }
   block.advice = std::move(advice.front());
+}
+
+void BlockReader::read_ladder(const GridShape& shape, ModelBlock& block) {
+  read_sparse_tables(shape, block, true);
+}
+
+// All but the plans.
+void BlockReader::read_sparse_tables(const GridShape& shape, ModelBlock& block, bool of_ladder) {
+  for_each_sparse_table(
+      shape, [&]<class Row>(std::string_view table, std::vector<Row> ModelBlock::* member,
+                            std::int64_t ids) {
+        if (table == "_plans" || is_one_of(table, {"_rungs", "_rung_needs"}) != of_ladder) {
+          return;
+        }
+        std::vector<Row>& rows = block.*member;
+        const std::int64_t first_id = block.model_id * ids;
+        rows.clear();
+        scan(table, first_id, ids,
+             [&](const std::int64_t* row) { rows.emplace_back(unpack<Row>(row)).id -= first_id; });
+      });
 }
 
 }  // namespace fitgrid

@@ -48,8 +48,11 @@ class BlockReader {
   void read(const Dimensions& dimensions, std::int64_t model_id, ModelBlock& block);
   // Only its needs, tasks, plans and picks, which is a fraction of the work.
   void read_plans(const Dimensions& dimensions, std::int64_t model_id, ModelBlock& block);
+  // Adds the rungs and their needs, which `read` leaves out, to a block that it has filled.
+  void read_ladder(const GridShape& shape, ModelBlock& block);
 
  private:
+  void read_sparse_tables(const GridShape& shape, ModelBlock& block, bool of_ladder);
   void find_outcome(GridCell& cell) const;
   void scan(std::string_view table, std::int64_t first_id, std::int64_t count,
             const TableScan::Visit& visit);

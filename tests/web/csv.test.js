@@ -73,6 +73,8 @@ test('a filter applies to every view that has its column', () => {
     results: all,
     best_fits: all,
     rankings: all,
+    plans: all,
+    context_results: `${model} AND ${quant}`,
     model_needs: all,
     upgrades: `${model} AND workload = 'chat'`,
     measurements: `${model} AND ${quant}`,

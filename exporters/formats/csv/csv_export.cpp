@@ -1,6 +1,7 @@
 #include "exporters/formats/csv/csv_export.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <set>
 
@@ -55,20 +56,38 @@ struct QueriedTable {
   CsvTable& table;
 };
 
+// SQL takes many times as long over a row, so the largest views do without it.
+struct DirectView {
+  std::string_view name;
+  void (*append_rows)(const Dimensions&, const Selection&, const ModelBlock&, TextBuffer&);
+  bool reads_ladder = false;
+};
+
+constexpr std::array direct_views = {DirectView{"results", append_result_rows},
+                                     DirectView{"plans", append_plan_rows},
+                                     DirectView{"context_results", append_rung_rows, true}};
+
+struct DirectTable {
+  const DirectView& view;
+  CsvTable& table;
+};
+
 class CsvExport {
  public:
   CsvExport(ExportSource& source, OutputDirectory& directory)
-      : source_(source), directory_(directory), results_(add_table("results", result_fields())) {
-    for (const std::string& view : public_views(source.database())) {
-      if (view != "results") {
-        add_queried(view);
-      }
+      : source_(source), directory_(directory) {
+    std::vector<std::string> views = public_views(source.database());
+    std::ranges::stable_partition(views, [](const std::string& view) { return view == "results"; });
+    for (const std::string& view : views) {
+      add_view(view);
     }
   }
 
   void write() {
-    source_.for_each_model([&](Lane& lane) { make_rows_of_model(lane); },
-                           [&](Lane& lane) { write_rows_of_model(lane); });
+    source_.for_each(
+        source_.selection().models.ids,
+        [&](Lane& lane, int model) { make_rows_of_model(lane, model); },
+        [&](Lane& lane) { write_rows_of_model(lane); });
     source_.for_each(all_ids(whole_.size()),
                      [&](Lane& lane, int id) { write_whole(whole_[id], lane); });
     std::vector<CsvResource> resources;
@@ -81,21 +100,32 @@ class CsvExport {
   }
 
  private:
-  CsvTable& add_table(const std::string& view, const std::vector<CsvField>& fields) {
-    return tables_.emplace_back(directory_, view, unused_file_stem(view, file_names_) + ".csv",
-                                fields, source_.lane_count());
-  }
-
-  void add_queried(const std::string& view) {
+  void add_view(const std::string& view) {
     ViewQuery query(source_, view);
-    CsvTable& table = add_table(view, declared_fields(query));
-    (query.grows_with_models() ? by_model_ : whole_).push_back({std::move(query), table});
+    CsvTable& table =
+        tables_.emplace_back(directory_, view, unused_file_stem(view, file_names_) + ".csv",
+                             declared_fields(query), source_.lane_count());
+    if (const auto* direct = std::ranges::find(direct_views, view, &DirectView::name);
+        direct != direct_views.end()) {
+      direct_.push_back({*direct, table});
+    } else {
+      (query.grows_with_models() ? by_model_ : whole_).push_back({std::move(query), table});
+    }
   }
 
-  void make_rows_of_model(Lane& lane) {
-    append_result_rows(source_.dimensions(), source_.selection(), lane.block, results_.text(lane));
-    results_.prepare(lane);
-    const GridModel& model = source_.dimensions().models[lane.block.model_id];
+  void make_rows_of_model(Lane& lane, int model_id) {
+    const Dimensions& dimensions = source_.dimensions();
+    if (!direct_.empty()) {
+      lane.reader.read(dimensions, model_id, lane.block);
+    }
+    for (const auto& [view, table] : direct_) {
+      if (view.reads_ladder) {
+        lane.reader.read_ladder(dimensions.shape(), lane.block);
+      }
+      view.append_rows(dimensions, source_.selection(), lane.block, table.text(lane));
+      table.prepare(lane);
+    }
+    const GridModel& model = dimensions.models[model_id];
     for (const QueriedTable& queried : by_model_) {
       queried.query.for_each_row_of(model, lane.database,
                                     [&](sqlite3_stmt* row) { queried.table.add_row(lane, row); });
@@ -104,7 +134,9 @@ class CsvExport {
   }
 
   void write_rows_of_model(const Lane& lane) {
-    results_.write(lane);
+    for (const DirectTable& direct : direct_) {
+      direct.table.write(lane);
+    }
     for (const QueriedTable& queried : by_model_) {
       queried.table.write(lane);
     }
@@ -124,7 +156,7 @@ class CsvExport {
   OutputDirectory& directory_;
   std::set<std::string> file_names_;
   std::deque<CsvTable> tables_;
-  CsvTable& results_;
+  std::vector<DirectTable> direct_;
   std::vector<QueriedTable> by_model_;
   std::vector<QueriedTable> whole_;
 };

@@ -11,22 +11,6 @@
 namespace fitgrid {
 namespace {
 
-// The shortest digits that read back as the same number.
-void append_csv_real(TextBuffer& out, double value) {
-  constexpr std::size_t longest_real = 48;
-  if (std::isinf(value)) {
-    out << (value < 0 ? "-INF" : "INF");  // as Frictionless spells them
-    return;
-  }
-  const bool is_everyday = value == 0 || (std::abs(value) >= 1e-9 && std::abs(value) < 1e15);
-  const auto style = is_everyday ? std::chars_format::fixed : std::chars_format::scientific;
-  char* start = out.room_for(longest_real);
-  out.advance_to(std::to_chars(start, start + longest_real, value, style).ptr);
-  if (is_everyday && value == std::trunc(value)) {
-    out << ".0";
-  }
-}
-
 std::string_view bytes_of(sqlite3_value* value) {
   return {static_cast<const char*>(sqlite3_value_blob(value)),
           static_cast<std::size_t>(sqlite3_value_bytes(value))};
@@ -56,6 +40,21 @@ void append_csv_value(TextBuffer& out, sqlite3_value* value, CsvReader reader) {
 }
 
 }  // namespace
+
+void append_csv_real(TextBuffer& out, double value) {
+  constexpr std::size_t longest_real = 48;
+  if (std::isinf(value)) {
+    out << (value < 0 ? "-INF" : "INF");  // as Frictionless spells them
+    return;
+  }
+  const bool is_everyday = value == 0 || (std::abs(value) >= 1e-9 && std::abs(value) < 1e15);
+  const auto style = is_everyday ? std::chars_format::fixed : std::chars_format::scientific;
+  char* start = out.room_for(longest_real);
+  out.advance_to(std::to_chars(start, start + longest_real, value, style).ptr);
+  if (is_everyday && value == std::trunc(value)) {
+    out << ".0";
+  }
+}
 
 void append_csv_text(TextBuffer& out, std::string_view text, CsvReader reader) {
   constexpr std::string_view formula_starts = "=+-@\t\r";

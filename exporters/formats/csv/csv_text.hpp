@@ -16,6 +16,9 @@ inline constexpr std::string_view csv_line_end = "\r\n";
 // For a spreadsheet, text that it would run as a formula gets an apostrophe first.
 enum class CsvReader : std::uint8_t { spreadsheet, program };
 
+// The shortest digits that read back as the same number.
+void append_csv_real(TextBuffer& out, double value);
+
 // Quoted where needed.
 void append_csv_text(TextBuffer& out, std::string_view text,
                      CsvReader reader = CsvReader::spreadsheet);

@@ -4,6 +4,7 @@
 #include "exporters/formats/decimal_text.hpp"
 #include "exporters/reader/export_source.hpp"
 #include "schema/grid/advice_columns.hpp"
+#include "schema/grid/ladder_columns.hpp"
 
 namespace fitgrid {
 namespace {
@@ -27,13 +28,58 @@ char* put_csv(char* cursor, const T& value) {
   }
 }
 
+// With its comma.
+template <class T>
+char* put_field(char* cursor, const Value<T>& term) {
+  return put_text(term.known ? put_csv(cursor, term.value) : cursor, ",");
+}
+
 // Flattened, the cursor stays in a register for the whole line.
 [[gnu::flatten]] void append_result_line(const ResultRow& row, TextBuffer& out) {
   char* cursor = out.room_for(longest_result_line);
-  result_columns(row, [&](const Column& /*column*/, const auto& term) {
-    cursor = put_text(term.known ? put_csv(cursor, term.value) : cursor, ",");
+  result_columns(
+      row, [&](const Column& /*column*/, const auto& term) { cursor = put_field(cursor, term); });
+  out.advance_to(put_text(cursor - 1, csv_line_end));
+}
+
+[[gnu::flatten]] void append_rung_line(const ResultRow& row, const RungNeed& need, const Rung* rung,
+                                       TextBuffer& out) {
+  char* cursor = out.room_for(longest_result_line);
+  cursor = put_field(put_field(cursor, value_of(row.model.slug)), value_of(row.hardware.slug));
+  rung_columns(row, need, rung, [&](const Column& /*column*/, const auto& term) {
+    cursor = put_field(cursor, term);
   });
   out.advance_to(put_text(cursor - 1, csv_line_end));
+}
+
+void append_plan_line(const ResultRow& row, const PlanTask& task, double ram_gib, TextBuffer& out) {
+  append_csv_real(out << row.model.slug << ',' << row.hardware.slug << ',', ram_gib);
+  out << ',';
+  plan_columns(row, task, row.plan, [&]<class T>(const Column& /*column*/, const Value<T>& term) {
+    if constexpr (std::is_same_v<T, Text>) {
+      if (term.known) {
+        append_csv_text(out, term.value.words);
+      }
+      out << ',';
+    } else {
+      out.advance_to(put_field(out.room_for(longest_result_line), term));
+    }
+  });
+  if (const auto command = first_command(row.block, row.need, row.cell.machine_words_id)) {
+    append_csv_text(out, *command);
+  }
+  out << csv_line_end;
+}
+
+void append_device_plans(const ResultRow& any, double ram_gib, const Selection& selection,
+                         TextBuffer& out) {
+  for (const PlanTask& task : any.block.tasks) {
+    const ResultRow row = with_ram(any, task, ram_gib);
+    if (selection.workloads.has(task.workload_id) &&
+        (!selection.quants.is_filtered || selection.quants.has(row.quant.id))) {
+      append_plan_line(row, task, ram_gib, out);
+    }
+  }
 }
 
 }  // namespace
@@ -53,6 +99,34 @@ void append_result_rows(const Dimensions& dimensions, const Selection& selection
     for (const int workload : selection.workloads.ids) {
       for (const int quant : selection.quants.ids) {
         append_result_line(result_row(dimensions, block, device, workload, quant), out);
+      }
+    }
+  }
+}
+
+void append_plan_rows(const Dimensions& dimensions, const Selection& selection,
+                      const ModelBlock& block, TextBuffer& out) {
+  for (const int device : selection.hardware.ids) {
+    const ResultRow any = result_row(dimensions, block, device, 0);
+    for (const double gib : any.hardware.ram_sizes_gib()) {
+      if (gib > 0 || gib == any.hardware.installed_ram_gib()) {
+        append_device_plans(any, gib, selection, out);
+      }
+    }
+  }
+}
+
+void append_rung_rows(const Dimensions& dimensions, const Selection& selection,
+                      const ModelBlock& block, TextBuffer& out) {
+  for (const int device : selection.hardware.ids) {
+    for (const int quant : selection.quants.ids) {
+      const ResultRow row = result_row(dimensions, block, device, 0, quant);
+      const std::span<const Rung> running =
+          rows_at(block.rungs, dimensions.shape().budget_index(device, quant), rung_slots);
+      auto next = running.begin();
+      for (const RungNeed& need : rows_at(block.rung_needs, quant, rung_slots)) {
+        const bool runs = next != running.end() && next->id % rung_slots == need.id % rung_slots;
+        append_rung_line(row, need, runs ? &*next++ : nullptr, out);
       }
     }
   }

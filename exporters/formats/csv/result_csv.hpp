@@ -1,6 +1,6 @@
 #pragma once
 
-// The `results` view as CSV, straight from the stored rows and without SQL.
+// The three largest views as CSV, straight from the stored rows and without SQL.
 
 #include <vector>
 
@@ -12,8 +12,13 @@ namespace fitgrid {
 
 std::vector<CsvField> result_fields();
 
-// One model's selected rows.
+// One model's selected rows, in the view's order.
 void append_result_rows(const Dimensions& dimensions, const Selection& selection,
                         const ModelBlock& block, TextBuffer& out);
+void append_plan_rows(const Dimensions& dimensions, const Selection& selection,
+                      const ModelBlock& block, TextBuffer& out);
+// The block has its ladder.
+void append_rung_rows(const Dimensions& dimensions, const Selection& selection,
+                      const ModelBlock& block, TextBuffer& out);
 
 }  // namespace fitgrid
