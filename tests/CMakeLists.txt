@@ -23,6 +23,7 @@ set_source_files_properties(support/locations.cpp PROPERTIES
 gtest_discover_tests(fitgrid_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 # scripts/bench.sh runs it. It is no test, but it is built with them so that it stays in step.
-add_executable(fitgrid_bench support/locations.cpp support/process.cpp support/sandbox.cpp)
+add_executable(fitgrid_bench support/locations.cpp support/process.cpp
+  support/real_repos.cpp support/sandbox.cpp)
 fitgrid_sources(fitgrid_bench bench)
 target_link_libraries(fitgrid_bench PRIVATE fitgrid_ingest fitgrid_compute)

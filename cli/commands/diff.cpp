@@ -10,6 +10,7 @@
 #include "exporters/reports/night_report.hpp"
 #include "schema/history/published.hpp"
 #include "schema/results/results_writer.hpp"
+#include "schema/results/stored_variants.hpp"
 
 namespace fitgrid {
 namespace {
@@ -46,11 +47,13 @@ Json nights_since_previous(const DataDir& dir) try {
 
 void compute_again(History& history, const Night& night, const std::filesystem::path& file) {
   SQLite::Database catalog = history.catalog_of(night);
-  const auto estimator = grid_estimator(current_records(catalog), night.estimator);
+  Catalog records = current_records(catalog);
+  add_file_lists(records, catalog);
+  const auto estimator = grid_estimator(records, night.estimator);
   naming_errors(file, results_format, [&] {
     ResultsWriter writer(file, estimator->dimensions());
     sweep(*estimator, &writer, [](std::int64_t /*done*/) {});
-    writer.finish();
+    writer.finish(&catalog);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/nightly/variant_results.hpp"
 #include "exporters/formats/site/addresses.hpp"
 #include "schema/history/published.hpp"
 #include "schema/support/units.hpp"
@@ -59,7 +60,7 @@ void require_whole_in_data_dir(const DataDir& dir, const ExportOptions& options)
   }
 }
 
-ExitCode export_one_stream(const Session& session, const ExportOptions& options) {
+ExitCode export_one_stream(const std::filesystem::path& results, const ExportOptions& options) {
   if (options.format != ExportFormat::csv && options.format != ExportFormat::pages) {
     throw Error(ExitCode::usage,
                 "--out - needs a format that is one stream: csv or pages. Name a directory");
@@ -67,7 +68,7 @@ ExitCode export_one_stream(const Session& session, const ExportOptions& options)
   // Nothing needs cleaning up, and a reader that has stalled must not keep us from stopping.
   std::signal(SIGTERM, SIG_DFL);
   std::signal(SIGPIPE, SIG_DFL);
-  export_to_stdout(session.dir.results(), options);
+  export_to_stdout(results, options);
   return ExitCode::done;
 }
 
@@ -97,10 +98,17 @@ ExitCode run_export(const Session& session, const ExportArguments& arguments) {
   }
   require_whole_in_data_dir(session.dir, options);
   options.is_vouched_for = check_results(session.dir);
-  if (options.out == "-") {
-    return export_one_stream(session, options);
+  std::filesystem::path results = session.dir.results();
+  std::optional<TemporaryPath> folder;
+  if (names_variants(session.dir, options.filters)) {
+    sweep_named_variants(session.dir, options, folder.emplace(make_temporary_directory()).path());
+    results = DataDir{folder->path()}.results();
+    options.is_vouched_for = false;
   }
-  StagedExport staged = stage_export(session.dir.results(), options);
+  if (options.out == "-") {
+    return export_one_stream(results, options);
+  }
+  StagedExport staged = stage_export(results, options);
   staged.commit();
   const ExportReport& report = staged.report();
   if (!session.quiet) {

@@ -12,6 +12,7 @@
 #include "exporters/terminal/page_text.hpp"
 #include "schema/records/rigs.hpp"
 #include "schema/results/results_db.hpp"
+#include "schema/results/stored_variants.hpp"
 #include "schema/support/json.hpp"
 
 namespace fitgrid {
@@ -71,7 +72,11 @@ Json what_if_page(ShowArguments arguments, const DataDir& dir) {
   Catalog for_model = catalog;
   for (Quant& quant : for_model.quants) {
     const bool is_named = find_slug(named.quants, quant.slug) != nullptr;
-    quant.in_grid = is_named || (quant.in_grid && named.quants.size() < 2);
+    const bool is_its_own = std::ranges::any_of(named.model->builds, [&](const Build& build) {
+      return build.role == BuildRole::weights && build.quant == quant.slug;
+    });
+    const bool is_usual = named.model->variant_of ? is_its_own : quant.in_grid;
+    quant.in_grid = is_named || (is_usual && named.quants.size() < 2);
   }
   const ModelRow row =
       model_row(std::move(for_model), with_named_builds(*named.model, named.builds), device, launch,
@@ -87,10 +92,11 @@ Json what_if_page(ShowArguments arguments, const DataDir& dir) {
   return PageBuilder(row.dimensions, {column.dimensions, std::move(plans)}).page(row.block, choice);
 }
 
-bool asks_for_a_build(const ShowArguments& arguments, const Dimensions& dimensions) {
+bool asks_for_a_build(const ShowArguments& arguments, SQLite::Database& results,
+                      const Dimensions& dimensions) {
   return (arguments.quant && !swept_quant(dimensions, *arguments.quant)) ||
          (find_slug(dimensions.models, arguments.model) == nullptr &&
-          may_name_a_build(arguments.model));
+          (may_name_a_build(arguments.model) || has_variant_called(results, arguments.model)));
 }
 
 // A rig or a build that the nightly results lack is a what-if too.
@@ -105,7 +111,8 @@ Json any_page(ShowArguments arguments, const DataDir& dir) {
   const Dimensions dimensions = read_dimensions(results);
   const std::vector<Hardware> swept(dimensions.hardware.begin(), dimensions.hardware.end());
   const Hardware device = typed_hardware(arguments.hardware, swept);
-  if (find_slug(swept, device.slug) == nullptr || asks_for_a_build(arguments, dimensions)) {
+  if (find_slug(swept, device.slug) == nullptr ||
+      asks_for_a_build(arguments, results, dimensions)) {
     return what_if_page(arguments, dir);
   }
   warn_of_rig(cards_of(device, swept));
@@ -129,7 +136,8 @@ Command show_command() {
         auto arguments = std::make_shared<ShowArguments>();
         command
             .add_option("MODEL", arguments->model,
-                        "A slug or a name; or a repo, REPO:LABEL, a file or an Ollama tag, which "
+                        "A slug or a name, also a variant's; or a repo, REPO:LABEL, a file or an "
+                        "Ollama tag, which "
                         "fixes the build")
             ->required();
         command

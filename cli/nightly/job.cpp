@@ -8,17 +8,21 @@
 #include "exporters/directory/output_directory.hpp"
 #include "schema/catalog/catalog_db.hpp"
 #include "schema/results/results_writer.hpp"
+#include "schema/results/stored_variants.hpp"
 #include "schema/support/progress.hpp"
 #include "schema/support/stop_signal.hpp"
 
 namespace fitgrid {
 namespace {
 
-constexpr std::int64_t most_bytes_per_result = 110;  // with its share of the ladder
+constexpr std::int64_t most_bytes_per_result = 110;        // with its share of the ladder
+constexpr std::int64_t most_bytes_per_variant_plan = 200;  // with its export
 constexpr std::int64_t catalog_copy_bytes = 1'000'000;
 
-void check_free_space(const DataDir& dir, const GridShape& shape, bool with_export) {
+void check_free_space(const DataDir& dir, const GridShape& shape, std::int64_t file_lists,
+                      bool with_export) {
   const std::int64_t needed = catalog_copy_bytes + shape.cells() * most_bytes_per_result +
+                              file_lists * shape.picks_per_model() * most_bytes_per_variant_plan +
                               (with_export ? estimated_json_export_bytes(shape) : 0);
   const std::uintmax_t free = std::filesystem::space(dir.root).available;
   if (free < static_cast<std::uintmax_t>(needed)) {
@@ -185,8 +189,11 @@ JobReport compute_and_publish(RecordedRun& run, SQLite::Database& catalog,
   JobReport report;
 
   run.phase("prepare", [&] {
-    const Catalog records =
-        naming_errors(dir.catalog(), catalog_format, [&] { return current_records(catalog); });
+    const Catalog records = naming_errors(dir.catalog(), catalog_format, [&] {
+      Catalog read = current_records(catalog);
+      add_file_lists(read, catalog);
+      return read;
+    });
     estimator = prepared_estimator(records, settings);
     report.run = estimator->dimensions().run;
     run.note_results(report.run);
@@ -204,7 +211,7 @@ JobReport compute_and_publish(RecordedRun& run, SQLite::Database& catalog,
     if (settings.with_export) {
       check_export_target(dir.json_export());
     }
-    check_free_space(dir, report.run.shape, settings.with_export);
+    check_free_space(dir, report.run.shape, std::ssize(records.file_lists), settings.with_export);
     if (views) {
       rehearse_views(dir, estimator->dimensions(), *views, settings.sql_limits);
     } else {  // a user's SQL may fill a table from the clock
@@ -216,7 +223,7 @@ JobReport compute_and_publish(RecordedRun& run, SQLite::Database& catalog,
       naming_errors(results, results_format, [&] {
         ResultsWriter writer(results, estimator->dimensions());
         report.sweep = sweep_with_progress(*estimator, &writer, settings.threads, quiet);
-        writer.finish();
+        writer.finish(&catalog);
       });
     }
     estimator.reset();

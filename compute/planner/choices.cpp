@@ -147,8 +147,8 @@ void Choices::add_build(const BuildChoice& build, int quant_id, const Launch& la
   }
   const QuantizedModel& leanest = quantized(loadings.front());
   const bool is_trial = launch.speculative != Speculative::none && !launch.states_drafting;
-  const bool is_ruined =
-      leanest.quant_factor < least_quant_factor && !build.quant.in_grid && scope.quants.empty();
+  const bool is_ruined = leanest.quant_factor < least_quant_factor && !build.quant.in_grid &&
+                         scope.quants.empty() && !has_only_own_files(model_);
   const Supply worst_supply = scope.only_published ? Supply::published : Supply::to_make;
   if (leanest.unsupported || leanest.supply > worst_supply || is_ruined ||
       (is_trial && !surely_drafts(leanest, launch.speculative))) {

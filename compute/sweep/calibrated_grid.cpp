@@ -12,6 +12,7 @@
 #include "compute/scoring/score.hpp"
 #include "compute/speed/runs.hpp"
 #include "compute/sweep/published_builds.hpp"
+#include "compute/sweep/variant_plans.hpp"
 
 namespace fitgrid {
 namespace {
@@ -60,6 +61,7 @@ class CalibratedGrid final : public GridEstimator {
       : GridEstimator(grid_dimensions(catalog, Estimator::calibrated)),
         extent_(extent),
         order_(std::move(order)),
+        file_lists_(catalog.file_lists),
         inputs_{.dimensions = dimensions_, .launch = launch},
         advice_{dimensions_, market_of(dimensions_)} {
     order_.is_brief = extent == Extent::ranking;
@@ -90,7 +92,17 @@ class CalibratedGrid final : public GridEstimator {
     }
   }
 
+  [[nodiscard]] std::int64_t block_count() const override {
+    return dimensions_.shape().models + std::ssize(file_lists_);
+  }
+
   void estimate_block(std::int64_t model_id, ModelBlock& block) const override {
+    if (model_id >= dimensions_.shape().models) {
+      const FileList& list = file_lists_[model_id - dimensions_.shape().models];
+      block = {.model_id = model_id};
+      plan_file_list(inputs_, *find_slug(dimensions_.models, list.model), list, block);
+      return;
+    }
     const GridModel& model = dimensions_.models[model_id];
     start_block(dimensions_.shape(), model_id, block);
     ModelStages stages(inputs_, block);
@@ -153,7 +165,7 @@ class CalibratedGrid final : public GridEstimator {
     std::vector<bool> wanted;
     wanted.reserve(inputs_.quants.size());
     for (const Quant& quant : inputs_.quants) {
-      wanted.push_back(quant.in_grid || published.contains(quant.slug));
+      wanted.push_back(quant.in_grid || !file_lists_.empty() || published.contains(quant.slug));
     }
     inputs_.devices.resize(dimensions_.hardware.size());
     tbb::parallel_for_each(dimensions_.hardware, [&](const GridHardware& hardware) {
@@ -174,6 +186,7 @@ class CalibratedGrid final : public GridEstimator {
 
   Extent extent_;
   PlanOrder order_;
+  std::vector<FileList> file_lists_;
   GridInputs inputs_;
   AdviceContext advice_;
 };

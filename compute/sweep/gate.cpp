@@ -125,6 +125,7 @@ Shifts sampled_shifts(const Catalog& before, const Catalog& after, std::size_t m
       even_sample(before.hardware, after.hardware, device_count,
                   [](const Hardware& device) { return device.memory_gib * device.gpu_count; });
   const auto sample_of = [&](Catalog sample) {
+    sample.file_lists.clear();
     sample.variants_checksum.clear();
     sample.measurements.clear();
     sample.serving_measurements.clear();

@@ -14,6 +14,9 @@ class GridEstimator {
 
   [[nodiscard]] const Dimensions& dimensions() const { return dimensions_; }
 
+  // The models', and then one for each of the variants' lists of files.
+  [[nodiscard]] virtual std::int64_t block_count() const { return dimensions_.shape().models; }
+
   // Blocks are reused, and threads call these at the same time.
   virtual void estimate_block(std::int64_t model_id, ModelBlock& block) const = 0;
 

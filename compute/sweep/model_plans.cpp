@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "compute/builds/supply.hpp"
+#include "compute/planner/own_files.hpp"
+
 namespace fitgrid {
 namespace {
 
@@ -136,6 +139,11 @@ void ModelPlans::add_plans(const GridHardware& device, std::span<const double> r
 
 // The recommended quant, set up plainly, says by how much it misses.
 FoundPlan ModelPlans::nearest_miss(const GridHardware& device, Errand& errand, double ram_gib) {
+  if (has_only_own_files(inputs_.dimensions.models[block_.model_id])) {
+    if (const auto own = nearest_own_file(choices_, offers_, errand.task, ram_gib)) {
+      return *own;
+    }
+  }
   const GridShape& shape = inputs_.dimensions.shape();
   const int quant = block_.picks[shape.pick_index(device.id, errand.row.workload_id)].quant_id;
   errand.plain.resize(shape.quants);

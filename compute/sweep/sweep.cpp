@@ -70,7 +70,7 @@ SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
   SweepReport total;
 
   const auto take_model = [&](tbb::flow_control& flow) -> Parcel* {
-    if (next_model == shape.models) {
+    if (next_model == estimator.block_count()) {
       flow.stop();
       return nullptr;
     }
@@ -83,7 +83,7 @@ SweepReport sweep(const GridEstimator& estimator, ResultsWriter* writer,
     ModelBlock block;
     spare_blocks.try_pop(block);
     estimator.estimate_block(parcel->model_id, block);
-    parcel->report = report_on(dimensions, block);
+    parcel->report = parcel->model_id < shape.models ? report_on(dimensions, block) : SweepReport();
     if (writer != nullptr) {
       pack_block(shape, block, parcel->packed);
     }

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include "compute/advice/advice.hpp"
+#include "compute/builds/supply.hpp"
 #include "compute/commands/command_book.hpp"
 #include "compute/estimators/reference/reference.hpp"
+#include "compute/planner/own_files.hpp"
 #include "compute/planner/planner.hpp"
 #include "compute/speed/runs.hpp"
 #include "compute/sweep/grid_estimator.hpp"
@@ -237,10 +239,13 @@ Case CaseEstimator::planned(Case input) const {
   Planner planner(choices, offers);
   planner.start_device();
   Task task{*input.workload, quality_of(model).of(input.workload->skill), launch.context_tokens};
-  const std::optional<FoundPlan> found = plan_with_ram(
+  std::optional<FoundPlan> found = plan_with_ram(
       planner, task,
       {.users = input.concurrency.value_or(1), .tokens_each = tokens_of_each_request(input)},
       input.setup.host.ram_gib);
+  if (!found && has_only_own_files(model)) {
+    found = nearest_own_file(choices, offers, task, input.setup.host.ram_gib);
+  }
   if (!found) {
     input.quant = &nearest_miss(input);
     return input;

@@ -6,6 +6,7 @@
 #include "exporters/page/costs.hpp"
 #include "exporters/page/facts.hpp"
 #include "exporters/page/plan.hpp"
+#include "exporters/page/variants.hpp"
 #include "schema/grid/ladder_columns.hpp"
 
 namespace fitgrid {
@@ -206,6 +207,8 @@ Json PageBuilder::page(const ModelBlock& block, const PageChoice& choice) {
   page["serving_note"] = serving_note(row, facts);
   page["commands"] = commands_section(row);
   page["more_models"] = lists_.more_models(row, mode);
+  page["variants"] = variants_section(row.model);
+  page["variant_of"] = variant_of_section(row.model);
   page["best_hardware"] = hardware_lists_section(row, mode);
   page["upgrades"] = upgrades_section(row);
   page["price_note"] = price_note(dimensions_, page);

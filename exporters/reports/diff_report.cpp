@@ -104,7 +104,7 @@ void print_records(const Json& changes, const Json& nights, const Style& style) 
   }
   if (table.row_count() == 0 &&
       std::ranges::any_of(nights, [](const Json& night) { return !night.at("changes").empty(); })) {
-    return;  // such as prices, which the nights list
+    return;  // such as prices and variants, which the nights list
   }
   fmt::print("\n{}\n{}", style.bold(table.row_count() > 0 ? "Records" : "No record changed."),
              table.text(style, "  "));

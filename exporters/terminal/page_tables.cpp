@@ -186,6 +186,17 @@ std::string list_text(const Style& style, std::string_view heading, const Json& 
   return headed(style, heading, table.text(style, "  "));
 }
 
+std::string variants_text(const Json& page, const Style& style) {
+  TextTable table({{}, {}, {.is_number = true}});
+  for (const Json& row : page.at("variants")) {
+    const Json& downloads = row.at("downloads");
+    table.add_row({member_text(row, row.at("repo").is_null() ? "slug" : "repo"),
+                   member_text(row, "relation"),
+                   downloads.is_null() ? "" : with_commas(downloads.get<std::int64_t>())});
+  }
+  return headed(style, "Most downloaded variants", table.text(style, "  "));
+}
+
 std::string size_detail(const Json& row) {
   return member_text(row, "params_b") + "B";
 }
@@ -231,6 +242,7 @@ std::string page_lists_text(const Json& page, const Style& style) {
   const Json& hardware = page.at("best_hardware");
   return list_text(style, "Upgrades", page.at("upgrades"), upgrade_detail) +
          list_text(style, "More models for this device", page.at("more_models"), size_detail) +
+         variants_text(page, style) +
          list_text(style, "Best hardware for this model", hardware.at("best"), price_detail) +
          list_text(style, "Most speed per dollar", hardware.at("per_dollar"), per_dollar_detail) +
          list_text(style, "Most speed per watt", hardware.at("per_watt"), per_watt_detail) +

@@ -58,6 +58,9 @@ std::string about_text(const Json& page, const Style& style) {
   const Json& build = page.at("build");
   std::string text =
       page.at("standing").is_null() ? "" : style.wrapped("  ", words(page.at("standing")));
+  if (!page.at("variant_of").is_null()) {
+    text += style.wrapped("  ", words(page.at("variant_of")));
+  }
   if (!build.is_null()) {
     text += style.wrapped(
         "  ", fmt::format("File: {}, from {}.", member_text(build, "label"),

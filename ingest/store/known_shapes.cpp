@@ -216,10 +216,15 @@ bool KnownShapes::bears_out(const ShapeEvidence& evidence, const KnownShape& mod
            (!has_sound_count || explains_count(shape, *evidence.parameters));
   }
   if (evidence.figures.contains("layers") && evidence.figures.contains("hidden")) {
+    // A list's count may be a guess, so a claim or the width of the FFN outweighs it.
+    const auto has_its_width = [&](const LayerGroup& group) {
+      return !group.experts && group.ffn &&
+             group.ffn->width == evidence.figures.value("intermediate", 0);
+    };
     return has_figures(shape, evidence.figures) && family().value_or(is_claimed) &&
-           (error < count_with_a_claim ||
-            (has_sound_count ? explains_count(shape, *evidence.parameters)
-                             : fits_sizes_in_name(evidence.name, model)));
+           (error < count_with_a_claim || std::ranges::all_of(shape.groups, has_its_width) ||
+            (has_sound_count && explains_count(shape, *evidence.parameters)) ||
+            ((is_claimed || !has_sound_count) && fits_sizes_in_name(evidence.name, model)));
   }
   if (!is_claimed && (error > count_without_a_claim || !family().value_or(false))) {
     return false;

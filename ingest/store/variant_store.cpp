@@ -157,6 +157,9 @@ void VariantStore::put(VariantDraft draft) {
   trim_files(draft.files);
   const std::optional<std::string> stem = stem_of_files(draft.files);
   for (nlohmann::json& file : draft.files) {
+    if (!draft.repo) {  // their commands differ, so such files are a list of their own
+      file["is_local"] = true;
+    }
     if (stem && file.contains("file_name")) {
       file["file_name"] = with_replaced(file["file_name"], *stem, stem_mark);
     }

@@ -60,7 +60,8 @@ struct GridModel : Numbered<Model> {
   std::optional<double> api_output_usd_per_m_tokens;
   std::optional<std::string> api_as_of;
   std::optional<std::string> api_source;
-  bool has_unseen_mechanism = false;  // it widens the bands
+  bool has_unseen_mechanism = false;     // it widens the bands
+  std::vector<VariantRow> top_variants;  // the most downloaded, from their own table
 
   static void fields(auto& self, auto visit) {
     Numbered<Model>::fields(self, visit);

@@ -134,6 +134,40 @@ LEFT JOIN _machine_words k ON k.id = m.id * {record_ids} + c.machine_words_id * 
 LEFT JOIN _recipes r ON r.id = m.id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
 WHERE g.rowid = 1;
 
+CREATE VIEW variants AS
+-- A fine-tune, a merge or a re-upload that has a model's shape, and takes its quality.
+SELECT v.slug, v.name, v.repo, m.slug AS model, v.relation, v.downloads
+FROM _variants v JOIN _models m ON m.id = v.model_id;
+
+CREATE VIEW variant_fits AS
+-- A row for every variant x hardware x workload: its plan among its own files, with the device's own
+-- RAM. `model` is its base. Variants that share a list of files share their plans, in which marks
+-- stand for each one's names.
+SELECT v.slug AS variant, v.relation, v.downloads, {results},
+       {setup.label} AS label, v.repo,
+       (SELECT replace(n.file_name, '{any_stem}', ifnull(v.file_stem, '{stem_mark}')) {as_text}) AS file_name,
+       {setup.weights_bytes} AS weights_bytes, {setup.kv_type} AS kv_type, {setup.speculative} AS speculative,
+       {setup.vision} AS vision, {setup.micro_batch_tokens} AS micro_batch_tokens, {split_mode} AS split_mode,
+       (SELECT replace(replace(replace({command}, '{any_repo}', ifnull(v.repo, '')), '{any_stem}',
+                               ifnull(v.file_stem, '{stem_mark}')), '{any_slug}', v.slug) {as_text}) AS command,
+       {ease} AS ease, q.bits,
+       (SELECT ifnull(h.used_host_ram_gib, h.memory_gib * h.gpu_count) {as_real}) AS installed_ram_gib
+FROM _run g
+CROSS JOIN _variants v
+JOIN _models m ON m.id = v.model_id
+CROSS JOIN _hardware h
+CROSS JOIN _workloads w
+CROSS JOIN _plans c ON c.id = ((v.file_list_id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + w.id) * {ram_levels}
+LEFT JOIN _outcomes o ON o.id = {outcome_id}
+LEFT JOIN _needs n ON n.id = v.file_list_id * {record_ids} + {plan_need_id}
+LEFT JOIN _any_quants q ON q.id = n.quant_id
+LEFT JOIN _quants recommended ON recommended.id = -1
+LEFT JOIN _quants highest ON highest.id = -1
+LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
+LEFT JOIN _machine_words k ON k.id = v.file_list_id * {record_ids} + c.machine_words_id * {most_tools}
+LEFT JOIN _recipes r ON r.id = v.file_list_id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
+WHERE g.rowid = 1;
+
 CREATE VIEW plans AS
 -- The best way to run each model on each device, by its RAM: for each workload at its own context,
 -- and for the default workload at each rung. A plan holds until more RAM allows a better one.

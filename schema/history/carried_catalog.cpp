@@ -18,7 +18,7 @@ constexpr const char* carried_tables = R"(
   JOIN results.sqlite_schema s ON s.name = '_' || t.name
   JOIN pragma_table_info(t.name, 'main') c
   LEFT JOIN pragma_table_info(s.name, 'results') r ON r.name = c.name
-  WHERE t.type = 'table' AND (r.name IS NOT NULL OR c.name = 'origin')
+  WHERE t.type = 'table' AND t.name NOT IN ('variants', 'file_lists') AND (r.name IS NOT NULL OR c.name = 'origin')
   GROUP BY t.name)";
 
 }  // namespace

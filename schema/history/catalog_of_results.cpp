@@ -6,6 +6,8 @@
 #include "schema/catalog/changes.hpp"
 #include "schema/catalog/fingerprint.hpp"
 #include "schema/history/carried_catalog.hpp"
+#include "schema/results/results_db.hpp"
+#include "schema/results/stored_variants.hpp"
 #include "schema/sqlite/record_io.hpp"
 #include "schema/sqlite/record_json.hpp"
 
@@ -196,7 +198,15 @@ SQLite::Database catalog_of_results(const DataDir& dir, const std::filesystem::p
     put_back_rows(catalog, "prices", then.prices, then.credits);
     put_back_rows(catalog, "api_prices", then.api_prices, then.credits);
   }
+  if (now.models.empty()) {
+    SQLite::Database file = open_results_for_sql(results);
+    restore_variants(file, catalog);
+  }
   delete_orphans(catalog);
+  // A model's variants rest on its lists of files.
+  catalog.exec(
+      "DELETE FROM variants WHERE file_list_id NOT IN (SELECT id FROM file_lists); "
+      "DELETE FROM variant_downloads WHERE id NOT IN (SELECT id FROM variants)");
   // What was put back may be of an older bundled catalog, which an upgrade then has to replace.
   if (catalog.getTotalChanges() > changes_before) {
     catalog.exec(

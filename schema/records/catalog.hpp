@@ -42,7 +42,8 @@ struct Catalog {
   std::vector<ApiPrice> api_prices;
   std::vector<CostSetting> cost_settings;
   WorldFacts facts;
-  // Variants stay in their table. Whoever needs these two fills them in.
+  // Variants stay in their table. Whoever needs these fills them in.
+  std::vector<FileList> file_lists;
   std::string variants_checksum;
   FindVariant find_variant;
 };

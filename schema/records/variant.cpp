@@ -18,7 +18,7 @@ std::optional<Value> if_stated(const nlohmann::json& file, const char* field) {
 Build build_of_variant(const nlohmann::json& file, const VariantRow& variant) {
   Build build{.model = variant.slug,
               .quant = if_stated<std::string>(file, "quant"),
-              .repo = variant.repo,
+              .repo = file.contains("is_local") ? std::nullopt : variant.repo,
               .label = if_stated<std::string>(file, "label"),
               .role = stored_enum<BuildRole>(file.value("role", "weights")),
               .file_name = if_stated<std::string>(file, "file_name"),
@@ -50,6 +50,14 @@ void drop_absent_parts(Model& model, std::span<const Quant> quants) {
 }
 
 }  // namespace
+
+const VariantRow& any_variant() {
+  static const VariantRow marks{.slug = "fitgrid-slug-mark",
+                                .name = "any variant",
+                                .repo = "fitgrid-repo/mark",
+                                .file_stem = "fitgrid-stem-mark"};
+  return marks;
+}
 
 Model model_of_variant(const Model& base, const VariantRow& variant, const FileList& list,
                        std::span<const Quant> quants) {

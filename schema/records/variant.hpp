@@ -43,6 +43,10 @@ struct VariantRow {
   FITGRID_FIELDS(slug, name, repo, relation, downloads, file_list_id, file_stem, origin);
 };
 
+// Stands for every variant of a list while its plans are made. Its slug, repo and stem are marks
+// that need no quotes in a command, and whoever reads one puts a variant's own in their place.
+const VariantRow& any_variant();
+
 // The base's shape, facts and quality, with the variant's name and no files but its own. Those in a
 // quant that is not among `quants` are left out.
 Model model_of_variant(const Model& base, const VariantRow& variant, const FileList& list,

@@ -10,6 +10,7 @@
 #include "schema/catalog/hashed_records.hpp"
 #include "schema/grid/stored_tables.hpp"
 #include "schema/results/block_encoding.hpp"
+#include "schema/results/stored_variants.hpp"
 #include "schema/support/checksum.hpp"
 #include "schema/support/sets.hpp"
 #include "schema/support/stop_signal.hpp"
@@ -147,6 +148,11 @@ Dimensions read_dimensions(SQLite::Database& results) {
   read_prices(results, read);
   read_facts(results, read);
   deal_builds(read_stored<Build>(results, "_builds"), read.models);
+  try {
+    read_top_variants(results, read);
+  } catch (const SQLite::Exception& cause) {
+    throw_results_error(cause, sqlite3_db_filename(results.getHandle(), "main"));
+  }
   return read;
 }
 
@@ -199,10 +205,7 @@ void BlockReader::find_outcome(GridCell& cell) const {
   cell.outcome = outcomes_[cell.outcome_id];
 }
 
-void BlockReader::read_plans(const Dimensions& dimensions, std::int64_t model_id,
-                             ModelBlock& block) {
-  const GridShape& shape = dimensions.shape();
-  const std::int64_t pick_count = shape.picks_per_model();
+void BlockReader::scan_plans(const GridShape& shape, std::int64_t model_id, ModelBlock& block) {
   const std::int64_t plan_ids = shape.plan_ids_per_model();
   block.model_id = model_id;
   block.needs = read_of_model<Need>(results_, "_needs", model_id);
@@ -216,6 +219,22 @@ void BlockReader::read_plans(const Dimensions& dimensions, std::int64_t model_id
       throw damaged(results_);
     }
   });
+}
+
+void BlockReader::read_file_list(const Dimensions& dimensions, std::int64_t id, ModelBlock& block) {
+  scan_plans(dimensions.shape(), id, block);
+  if (!block.plans.empty() && std::ssize(block.plans) != dimensions.shape().picks_per_model()) {
+    throw damaged(results_);
+  }
+  block.recipes = read_of_model<RunRecipe>(results_, "_recipes", id);
+  block.machine_words = read_of_model<MachineWords>(results_, "_machine_words", id);
+}
+
+void BlockReader::read_plans(const Dimensions& dimensions, std::int64_t model_id,
+                             ModelBlock& block) {
+  const GridShape& shape = dimensions.shape();
+  const std::int64_t pick_count = shape.picks_per_model();
+  scan_plans(shape, model_id, block);
   block.picks.clear();
   scan("_picks", model_id * pick_count, pick_count, [&](const std::int64_t* values) {
     PackedPick row;

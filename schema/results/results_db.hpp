@@ -50,9 +50,12 @@ class BlockReader {
   void read_plans(const Dimensions& dimensions, std::int64_t model_id, ModelBlock& block);
   // Adds the rungs and their needs, which `read` leaves out, to a block that it has filled.
   void read_ladder(const GridShape& shape, ModelBlock& block);
+  // The block of some variants' files, which has only needs, plans and commands.
+  void read_file_list(const Dimensions& dimensions, std::int64_t id, ModelBlock& block);
 
  private:
   void read_sparse_tables(const GridShape& shape, ModelBlock& block, bool of_ladder);
+  void scan_plans(const GridShape& shape, std::int64_t model_id, ModelBlock& block);
   void find_outcome(GridCell& cell) const;
   void scan(std::string_view table, std::int64_t first_id, std::int64_t count,
             const TableScan::Visit& visit);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "schema/results/results_db.hpp"
+#include "schema/results/stored_variants.hpp"
 #include "schema/sqlite/record_io.hpp"
 
 namespace fitgrid {
@@ -92,6 +93,7 @@ std::map<std::string_view, std::uint32_t> start_results(const std::filesystem::p
 
 ResultsWriter::ResultsWriter(const std::filesystem::path& path, const Dimensions& dimensions)
     : path_(path),
+      model_count_(dimensions.shape().models),
       roots_(start_results(path, dimensions)),
       pages_(path, results_page_bytes),
       side_path_(path.string() + ".side"),
@@ -115,15 +117,17 @@ void ResultsWriter::append(const PackedBlock& block) {
   }
   for_each_record_table(
       [&](const char* table, auto rows) { insert_records(side_, table, block.records.*rows); });
-  insert_records(side_, "_advice", std::vector{block.records.advice});
-  insert_records(side_, "_digests", std::vector{block.digest});
+  if (block.digest.id < model_count_) {  // and not a list of files
+    insert_records(side_, "_advice", std::vector{block.records.advice});
+    insert_records(side_, "_digests", std::vector{block.digest});
+  }
 }
 
 void ResultsWriter::start_syncing() const {
   ::sync_file_range(pages_.file().get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
-void ResultsWriter::finish() {
+void ResultsWriter::finish(SQLite::Database* catalog) {
   std::vector<Numbered<Outcome>> outcomes;
   for (const Outcome& outcome : outcomes_.outcomes()) {
     outcomes.push_back({outcome, std::ssize(outcomes)});
@@ -141,6 +145,7 @@ void ResultsWriter::finish() {
   copy("_advice");
   copy("_digests");
   create_table(database, "_outcomes", outcomes);
+  write_variants(database, catalog);
   database.exec(views_sql());
   stamp_format(database, results_format);
   database.exec("COMMIT");

@@ -21,11 +21,12 @@ class ResultsWriter {
   // signal is obeyed in time. Any thread may call it.
   void start_syncing() const;
 
-  // Adds the views, and puts the file on the disk.
-  void finish();
+  // Adds the catalog's variants and the views, and puts the file on the disk.
+  void finish(SQLite::Database* catalog = nullptr);
 
  private:
   std::filesystem::path path_;
+  std::int64_t model_count_;
   std::map<std::string_view, std::uint32_t> roots_;
   PageAppender pages_;
   // SQLite cannot write to the file while pages are added, so the small rows wait in another.

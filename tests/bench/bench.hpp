@@ -39,6 +39,7 @@ class Report {
 };
 
 void measure_ingest(Report& report);
+void measure_variants(Report& report);
 
 // Results for each CPU-second of one thread.
 double estimator_rate(const GridEstimator& estimator, bool with_advice);

@@ -165,12 +165,17 @@ int main(int argc, char** argv) {
   using namespace fitgrid::bench;
   try {
     const std::string_view option = argc > 1 ? argv[1] : "";
-    if (argc > 2 || (argc > 1 && option != "--quick" && option != "--sweep")) {
-      throw std::runtime_error("usage: bench.sh [--quick | --sweep]");
+    if (argc > 2 ||
+        (argc > 1 && option != "--quick" && option != "--sweep" && option != "--variants")) {
+      throw std::runtime_error("usage: bench.sh [--quick | --sweep | --variants]");
     }
     fmt::print("{} cores. Medians of {}, or of three for the long ones.\n",
                std::thread::hardware_concurrency(), repetitions);
     Report report;
+    if (option == "--variants") {
+      measure_variants(report);
+      return report.misses() > 0 ? 1 : 0;
+    }
     const fitgrid::test::Sandbox box;
     box.must_run({"ingest", "--bundled"});
     measure_sweep(box, report);
@@ -183,6 +188,7 @@ int main(int argc, char** argv) {
     }
     if (option.empty()) {
       measure_scale(box, report);
+      measure_variants(report);
     }
     return report.misses() > 0 ? 1 : 0;
   } catch (const std::exception& error) {

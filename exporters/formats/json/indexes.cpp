@@ -7,6 +7,7 @@
 #include "exporters/formats/svg/accuracy_plot.hpp"
 #include "exporters/page/costs.hpp"
 #include "exporters/page/facts.hpp"
+#include "exporters/page/variants.hpp"
 #include "schema/records/names.hpp"
 #include "schema/support/json.hpp"
 
@@ -116,8 +117,12 @@ Json index_documents(ExportSource& source) {
   const PageChoice opening = opening_choice(source, 0);
   add_view("models", kept_slugs(dimensions.models, selection.models));
   for (std::size_t place = 0; place < selection.models.ids.size(); ++place) {
-    documents["models"]["models"][place]["lineage"] =
-        dimensions.models[selection.models.ids[place]].lineage;
+    const GridModel& model = dimensions.models[selection.models.ids[place]];
+    Json& record = documents["models"]["models"][place];
+    record["lineage"] = model.lineage;
+    if (!model.top_variants.empty()) {
+      record["variants"] = variants_section(model);
+    }
   }
   add_view("hardware", kept_slugs(dimensions.hardware, selection.hardware),
            {{"others", other_hardware(source)}});

@@ -5,6 +5,7 @@
 #include "exporters/formats/json/indexes.hpp"
 #include "exporters/formats/json/model_shard.hpp"
 #include "exporters/formats/json/summaries.hpp"
+#include "exporters/formats/json/variant_files.hpp"
 
 namespace fitgrid {
 
@@ -21,6 +22,7 @@ void write_json_export(ExportSource& source, OutputDirectory& directory,
   };
 
   write_indexes(source, directory);
+  write_variant_files(source, directory);
   Summaries summaries(source);
   const Selection& selection = source.selection();
   const std::vector<std::string> digests = model_digests(source.database(), dimensions);

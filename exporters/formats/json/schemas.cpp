@@ -60,7 +60,8 @@ void add_columns(Json& definitions, const char* name, auto described) {
 }
 
 // The files of schemas/ leave out what follows from elsewhere: without a "required" list every
-// property is required, and "result_columns" names properties that are as in a Result.
+// property but the "optional" is required, and "result_columns" names properties that are as in a
+// Result.
 void complete(Json& schema, const Json& result) {
   for (Json& part : schema) {
     if (part.is_structured()) {
@@ -78,8 +79,12 @@ void complete(Json& schema, const Json& result) {
     return;
   }
   const Json properties = schema.value("properties", Json::object());
+  const Json optional = schema.value("optional", Json::array());
+  schema.erase("optional");
   for (const auto& [name, property] : properties.items()) {
-    schema["required"].push_back(name);
+    if (std::find(optional.begin(), optional.end(), name) == optional.end()) {
+      schema["required"].push_back(name);
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 import { buildPage } from './page.js';
 import { ModelResults } from './results.js';
 import { Index } from './rows.js';
+import { Variants } from './variants.js';
 import { Words } from './wording.js';
 
 /** @typedef {(path: string) => Promise<any>} Read Gives the parsed file at a path of the export. */
@@ -60,6 +61,7 @@ export class Dataset {
   constructor(read, indexes) {
     this.#read = read;
     this.indexes = indexes;
+    this.variants = new Variants((path) => this.file(path), indexes);
   }
 
   /**

@@ -217,6 +217,8 @@ export function buildPage(results, deviceSummary, choice) {
     ...serving(results, result),
     commands: commands(results, result),
     more_models: moreModels(results, deviceSummary, workload, mode),
+    variants: model.variants ?? [],
+    variant_of: null,
     best_hardware: lists,
     upgrades: offered,
     price_note: priceNote(indexes, [...offered, ...lists.best, ...lists.per_dollar]),

@@ -223,7 +223,7 @@ TEST_F(LongTail, LlmfitsCopyOfAModelGetsItsCacheAndItsQuality) {
                                              "model,hardware,quant\n"
                                              "cyankiwi/gemma-4-31B-it-AWQ-4bit,rtx-4090-24gb,AWQ\n"
                                              "gemma-4-31b,rtx-4090-24gb,AWQ\n");
-  for (const char* column : {"est_kv_gib", "est_required_gib", "est_score"}) {
+  for (const char* column : {"est_kv_bytes", "est_required_gib", "est_score"}) {
     EXPECT_EQ(rows.at(0).at(column), rows.at(1).at(column)) << column;
   }
 }

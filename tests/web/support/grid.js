@@ -112,6 +112,10 @@ export class Grid {
       copyBundled(this.folder, 'api-prices.csv', (offer) => model(offer.model)),
       ...(device(recent.hardware) ? ['recent.json'] : []),
     );
+    if (keep.variants) {
+      writeFileSync(join(this.folder, 'variants.json'), JSON.stringify(keep.variants));
+      this.run('ingest', 'variants.json');
+    }
     this.run('compute', '--estimator', estimator);
   }
 
