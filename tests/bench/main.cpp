@@ -7,8 +7,8 @@
 
 #include "ingest/ingest.hpp"
 #include "tests/bench/bench.hpp"
-#include "tests/support/documented_queries.hpp"
 #include "tests/support/locations.hpp"
+#include "tests/support/manual.hpp"
 
 namespace fitgrid::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/documented_queries.hpp"
+#include "tests/support/manual.hpp"
 #include "tests/support/small_catalog.hpp"
 
 namespace fitgrid::test {

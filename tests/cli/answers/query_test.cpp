@@ -65,6 +65,15 @@ TEST(Query, EveryColumnDeclaresTheTypeThatItHolds) {
   }
 }
 
+// A view has a section of its own, or else a row in the last table.
+std::string description_of(const std::string& view, const std::string& manual) {
+  if (const std::size_t start = manual.find("### `" + view + "`"); start != std::string::npos) {
+    return manual.substr(start, manual.find("\n#", start) - start);
+  }
+  const std::size_t row = manual.find("\n| `" + view + "` |", manual.find("\n| View |"));
+  return row == std::string::npos ? "" : manual.substr(row, manual.find('\n', row + 1) - row);
+}
+
 TEST(Query, TheManualDescribesEveryViewAndColumn) {
   const Computed box;
   const std::string manual = read_file(source_dir() / "docs/sql.md");
@@ -73,10 +82,9 @@ TEST(Query, TheManualDescribesEveryViewAndColumn) {
       "WHERE v.type = 'view' AND v.name NOT GLOB '_*' AND v.name <> 'best_fits'");
   ASSERT_GT(columns.size(), 150);
   for (const nlohmann::json& column : columns) {
-    const std::size_t start = manual.find("### `" + column.value("view", "") + "`");
-    ASSERT_NE(start, std::string::npos) << column;
-    const std::string section = manual.substr(start, manual.find("\n#", start) - start);
-    EXPECT_NE(section.find("`" + column.value("name", "") + "`"), std::string::npos) << column;
+    EXPECT_THAT(description_of(column.value("view", ""), manual),
+                HasSubstr("`" + column.value("name", "") + "`"))
+        << column;
   }
 }
 
