@@ -1,6 +1,6 @@
 fitgrid_library(fitgrid_exporters)
 fitgrid_embed(fitgrid_exporters wording_files ${CMAKE_CURRENT_SOURCE_DIR}/page *.json)
-fitgrid_embed(fitgrid_exporters web_files ${CMAKE_CURRENT_SOURCE_DIR}/web *.json *.js *.css *.mustache *.svg)
+fitgrid_embed(fitgrid_exporters web_files ${CMAKE_CURRENT_SOURCE_DIR}/web *.json *.js *.d.ts *.css *.mustache *.svg)
 find_path(MUSTACHE_JS_DIR mustache.min.js PATHS /usr/share/javascript/mustache REQUIRED)
 fitgrid_embed(fitgrid_exporters mustache_files ${MUSTACHE_JS_DIR} mustache.min.js)
-target_link_libraries(fitgrid_exporters PUBLIC fitgrid_schema PRIVATE TBB::tbb ZLIB::ZLIB)
+target_link_libraries(fitgrid_exporters PUBLIC fitgrid_schema PRIVATE TBB::tbb ZLIB::ZLIB PkgConfig::DEFLATE)

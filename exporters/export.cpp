@@ -8,6 +8,7 @@
 #include "exporters/directory/output_directory.hpp"
 #include "exporters/formats/csv/csv_export.hpp"
 #include "exporters/formats/documents/pages_export.hpp"
+#include "exporters/formats/json/client_package.hpp"
 #include "exporters/formats/json/json_export.hpp"
 #include "exporters/formats/json/schemas.hpp"
 #include "exporters/formats/parquet/parquet_export.hpp"
@@ -40,7 +41,8 @@ Json about_export(const ExportSource& source, const ExportOptions& options) {
            {{"model", options.filters.models},
             {"hardware", options.filters.hardware},
             {"quant", options.filters.quants},
-            {"workload", options.filters.workloads}}},
+            {"workload", options.filters.workloads},
+            {"view", options.filters.views}}},
           {"counts",
            {{"models", selection.models.ids.size()},
             {"hardware", selection.hardware.ids.size()},
@@ -48,14 +50,6 @@ Json about_export(const ExportSource& source, const ExportOptions& options) {
             {"workloads", selection.workloads.ids.size()},
             {"results", selection.result_count()}}},
           {"credits", credits}};
-}
-
-void add_client(OutputDirectory& directory) {
-  for (const EmbeddedFile& file : web_files()) {
-    if (file.path.starts_with("client/")) {
-      directory.add(std::string(file.path), file.content, Content::description);
-    }
-  }
 }
 
 void write_format(ExportSource& source, const ExportOptions& options, OutputDirectory& directory) {
@@ -72,7 +66,7 @@ void write_format(ExportSource& source, const ExportOptions& options, OutputDire
     case ExportFormat::site:
     case ExportFormat::json:
       write_json_export(source, directory, options);
-      add_client(directory);
+      write_client_package(directory);
       break;
   }
   write_schemas(directory);

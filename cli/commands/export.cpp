@@ -8,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/nightly/variant_results.hpp"
 #include "exporters/formats/site/addresses.hpp"
+#include "exporters/page/translation.hpp"
 #include "schema/history/published.hpp"
 #include "schema/support/units.hpp"
 
@@ -18,6 +19,7 @@ struct ExportArguments {
   ExportOptions options;
   std::string format = "json";
   std::optional<std::string> base_url;
+  std::optional<std::filesystem::path> wording;
 };
 
 // Whether the history vouches for the results. Throws if they are not what was published.
@@ -42,13 +44,13 @@ bool check_results(const DataDir& dir) {
   return results.night.has_value();
 }
 
-void require_whole_in_data_dir(const DataDir& dir, const ExportOptions& options) {
+void require_whole_in_data_dir(const DataDir& dir, const ExportOptions& options, bool is_reworded) {
   const auto place = [](const std::filesystem::path& path) {
     return weakly_canonical(absolute(path)) / "";
   };
-  const auto& [models, hardware, quants, workloads] = options.filters;
+  const auto& [models, hardware, quants, workloads, views] = options.filters;
   const bool is_whole = options.format == ExportFormat::json && !options.gzip && models.empty() &&
-                        hardware.empty() && quants.empty() && workloads.empty();
+                        hardware.empty() && quants.empty() && workloads.empty() && !is_reworded;
   const std::string out = place(options.out);
   const std::string published = place(dir.json_export());
   if (out.starts_with(published) && (!is_whole || out != published)) {
@@ -65,6 +67,9 @@ ExitCode export_one_stream(const std::filesystem::path& results, const ExportOpt
     throw Error(ExitCode::usage,
                 "--out - needs a format that is one stream: csv or pages. Name a directory");
   }
+  if (!options.filters.views.empty()) {
+    throw Error(ExitCode::usage, "--view needs a directory: --out - writes the view results alone");
+  }
   // Nothing needs cleaning up, and a reader that has stalled must not keep us from stopping.
   std::signal(SIGTERM, SIG_DFL);
   std::signal(SIGPIPE, SIG_DFL);
@@ -72,9 +77,17 @@ ExitCode export_one_stream(const std::filesystem::path& results, const ExportOpt
   return ExitCode::done;
 }
 
-ExitCode run_export(const Session& session, const ExportArguments& arguments) {
+ExportOptions checked_options(const ExportArguments& arguments) {
   ExportOptions options = arguments.options;
   options.format = stored_enum<ExportFormat>(arguments.format);
+  const bool has_views =
+      options.format == ExportFormat::csv || options.format == ExportFormat::parquet;
+  if (!options.filters.views.empty() && !has_views) {
+    throw Error(ExitCode::usage, "--view goes with --format csv or parquet");
+  }
+  if (arguments.wording && has_views) {
+    throw Error(ExitCode::usage, "--wording goes with --format json, pages or site");
+  }
   if (options.ndjson && options.format != ExportFormat::pages) {
     throw Error(ExitCode::usage, "--ndjson goes with --format pages");
   }
@@ -96,7 +109,15 @@ ExitCode run_export(const Session& session, const ExportArguments& arguments) {
   if (options.out.empty()) {
     throw Error(ExitCode::usage, "--out is empty. Name a directory");
   }
-  require_whole_in_data_dir(session.dir, options);
+  return options;
+}
+
+ExitCode run_export(const Session& session, const ExportArguments& arguments) {
+  ExportOptions options = checked_options(arguments);
+  if (arguments.wording) {
+    use_translation(*arguments.wording);
+  }
+  require_whole_in_data_dir(session.dir, options, arguments.wording.has_value());
   options.is_vouched_for = check_results(session.dir);
   std::filesystem::path results = session.dir.results();
   std::optional<TemporaryPath> folder;
@@ -116,10 +137,10 @@ ExitCode run_export(const Session& session, const ExportArguments& arguments) {
                  options.out.string(), report.files,
                  static_cast<double>(report.bytes) / bytes_per_mib);
     if (options.format == ExportFormat::site) {
-      spdlog::info(site.base_url.empty()
+      spdlog::info(options.site.base_url.empty()
                        ? "serve that directory with any web server, and open index.html through it"
-                       : "have the web server answer an unknown address with 404.html, which shows "
-                         "the other pairs");
+                       : "to show the other pairs, serve it through server/handler.js, or have the "
+                         "web server answer an unknown address with 404.html");
     }
   }
   return ExitCode::done;
@@ -153,6 +174,9 @@ Action define_export(CLI::App& app) {
   app.add_option("--templates", options.site.templates,
                  "Mustache files that replace the site's own")
       ->type_name("DIR");
+  app.add_option("--wording", arguments->wording,
+                 "A translation of wording.json, for the pages and the site")
+      ->type_name("FILE");
   const auto add_filter = [&](const char* name, std::vector<std::string>& patterns) {
     app.add_option(name, patterns, "Keep only these: slugs or globs, separated by commas")
         ->type_name("LIST")
@@ -162,6 +186,7 @@ Action define_export(CLI::App& app) {
   add_filter("--hardware", options.filters.hardware);
   add_filter("--quant", options.filters.quants);
   add_filter("--workload", options.filters.workloads);
+  add_filter("--view", options.filters.views);
   app.add_option("--threads", options.threads, "The most threads to use; by default, the cores")
       ->check(CLI::PositiveNumber);
   return [arguments](const Session& session) { return run_export(session, *arguments); };

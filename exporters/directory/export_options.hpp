@@ -18,6 +18,7 @@ struct ExportFilters {
   std::vector<std::string> hardware;
   std::vector<std::string> quants;
   std::vector<std::string> workloads;
+  std::vector<std::string> views;  // of csv and parquet
 };
 
 // Cloudflare Pages takes 20,000 for free. The rest is left for a team's own.

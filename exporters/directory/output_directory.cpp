@@ -88,9 +88,11 @@ void OutputDirectory::add(const std::string& path, std::string_view text, Conten
   store(path + ".gz", packed, made_from);
 }
 
-bool OutputDirectory::reuse(const std::string& path, std::string_view made_from) {
-  const ListedFile* earlier = find_listed(earlier_, gzip_ ? path + ".gz" : path);
-  if (earlier == nullptr || earlier->reuse_key.empty()) {
+bool OutputDirectory::reuse(const std::string& path, std::string_view made_from, Content content) {
+  throw_if_stopped();
+  const bool is_packed = gzip_ && content == Content::data;
+  const ListedFile* earlier = find_listed(earlier_, is_packed ? path + ".gz" : path);
+  if (made_from.empty() || earlier == nullptr || earlier->reuse_key.empty()) {
     return false;
   }
   const std::filesystem::path file = workplace_.out() / earlier->path;

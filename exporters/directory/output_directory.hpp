@@ -29,9 +29,9 @@ class OutputDirectory {
   void add(const std::string& path, std::string_view text, Content content = Content::data,
            std::string_view made_from = {});
 
-  // Keeps the earlier export's data file, if this program made it from the same thing and it is
+  // Keeps the earlier export's file, if this program made it from the same thing and it is
   // still whole. `made_from` is a digest of all that decides its content.
-  bool reuse(const std::string& path, std::string_view made_from);
+  bool reuse(const std::string& path, std::string_view made_from, Content content = Content::data);
 
   // For a file that another program writes, and that is gone again before the seal.
   [[nodiscard]] std::filesystem::path scratch_path(const std::string& name) const {

@@ -9,8 +9,8 @@
 namespace fitgrid {
 namespace {
 
-const nlohmann::json& all_wording() {
-  static const nlohmann::json parsed =
+nlohmann::json& all_wording() {
+  static nlohmann::json parsed =
       nlohmann::json::parse(embedded_content(wording_files(), "wording.json"));
   return parsed;
 }
@@ -82,6 +82,16 @@ std::string with_commas(std::int64_t number) {
     digits.insert(place, ",");
   }
   return digits;
+}
+
+Json wording_document() {
+  Json document = Json::parse(embedded_content(wording_files(), "wording.json"));
+  document.update(all_wording(), true);  // this keeps the file's order
+  return document;
+}
+
+void reword(const std::string& group, const std::string& code, const std::string& text) {
+  all_wording()[group][code] = text;
 }
 
 bool has_wording(std::string_view group, std::string_view code) {

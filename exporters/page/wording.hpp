@@ -16,6 +16,12 @@ namespace fitgrid {
 EmbeddedFiles wording_files();
 EmbeddedFiles web_files();
 
+// All groups, with what `reword` changed.
+Json wording_document();
+
+// For the rest of the process. Call it before any other thread starts.
+void reword(const std::string& group, const std::string& code, const std::string& text);
+
 bool has_wording(std::string_view group, std::string_view code);
 const std::string& wording(std::string_view group, std::string_view code);
 

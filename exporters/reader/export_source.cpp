@@ -62,6 +62,26 @@ void require_plain_slugs(const std::filesystem::path& results, const auto& recor
   }
 }
 
+// A view that starts with an underscore is private.
+std::vector<std::string> kept_views(SQLite::Database& results,
+                                    const std::vector<std::string>& patterns) {
+  SQLite::Statement rows(
+      results,
+      "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*' ORDER BY 1");
+  std::vector<std::string> views;
+  while (rows.executeStep()) {
+    views.push_back(rows.getColumn(0).getString());
+  }
+  std::vector<std::string> kept;
+  for (const int place : keep_matching("view", patterns, views).ids) {
+    // That one has thousands of rows for each variant, so it must be asked for.
+    if (views[place] != "variant_fits" || !patterns.empty()) {
+      kept.push_back(views[place]);
+    }
+  }
+  return kept;
+}
+
 }  // namespace
 
 Lane::Lane(const std::filesystem::path& path, std::size_t place)
@@ -72,12 +92,25 @@ ExportSource::ExportSource(const std::filesystem::path& results, const ExportOpt
                          most_export_threads, tbb::info::default_concurrency()})),
       lanes_(open_lanes(results, threads_ == 1 ? 1 : threads_ + spare_lanes)),
       dimensions_(read_dimensions(database())),
-      selection_(select_rows(dimensions_, options.filters)) {
+      selection_(select_rows(dimensions_, options.filters)),
+      views_(kept_views(database(), options.filters.views)) {
   require_plain_slugs(results, dimensions_.models);
   require_plain_slugs(results, dimensions_.hardware);
   require_plain_slugs(results, dimensions_.quants);
   require_plain_slugs(results, dimensions_.workloads);
   require_plain_slugs(results, dimensions_.modes);
+}
+
+std::vector<std::string> ExportSource::selected_model_digests() {
+  std::vector<std::string> digests = model_digests(database(), dimensions_);
+  const std::string kept =
+      fmt::format(" {} {} {} {}", fmt::join(selection_.hardware.ids, ","),
+                  fmt::join(selection_.quants.ids, ","), selection_.quants.is_filtered,
+                  fmt::join(selection_.workloads.ids, ","));
+  for (std::string& digest : digests) {
+    digest += kept;
+  }
+  return digests;
 }
 
 // Items finish in order and no more are in flight than there are lanes, so an item's place

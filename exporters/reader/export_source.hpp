@@ -6,6 +6,8 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
+#include <string>
+#include <vector>
 
 #include "exporters/directory/chunk_stream.hpp"
 #include "exporters/directory/export_options.hpp"
@@ -35,9 +37,14 @@ class ExportSource {
 
   [[nodiscard]] const Dimensions& dimensions() const { return dimensions_; }
   [[nodiscard]] const Selection& selection() const { return selection_; }
+  // Ours and the user's own that the filters keep, by name.
+  [[nodiscard]] const std::vector<std::string>& views() const { return views_; }
   [[nodiscard]] std::size_t lane_count() const { return lanes_.size(); }
   // For use while no work is running.
   SQLite::Database& database() { return lanes_.front().database; }
+
+  // By id, a digest of all that decides a model's selected results.
+  std::vector<std::string> selected_model_digests();
 
   // Calls `work` for many items at once, then `finish` for one at a time, in their order.
   void for_each(const std::vector<int>& items, const std::function<void(Lane&, int)>& work,
@@ -54,6 +61,7 @@ class ExportSource {
   std::deque<Lane> lanes_;
   Dimensions dimensions_;
   Selection selection_;
+  std::vector<std::string> views_;
 };
 
 }  // namespace fitgrid

@@ -24,6 +24,8 @@ Error no_match(std::string_view kind, const std::string& pattern,
                                       : fmt::format("Nearest: {}", fmt::join(nearest, ", ")))};
 }
 
+}  // namespace
+
 Kept keep_matching(std::string_view kind, const std::vector<std::string>& patterns,
                    const std::vector<std::string>& slugs) {
   std::vector<bool> matched(slugs.size(), patterns.empty());
@@ -42,8 +44,6 @@ Kept keep_matching(std::string_view kind, const std::vector<std::string>& patter
   std::erase_if(kept.ids, [&](int id) { return !matched[id]; });
   return kept;
 }
-
-}  // namespace
 
 std::vector<int> all_ids(std::size_t count) {
   std::vector<int> ids(count);

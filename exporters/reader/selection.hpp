@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "exporters/directory/export_options.hpp"
@@ -44,6 +45,9 @@ struct Selection {
 };
 
 // Throws ExitCode::usage, with the nearest names, for a slug or a glob that matches nothing.
+Kept keep_matching(std::string_view kind, const std::vector<std::string>& patterns,
+                   const std::vector<std::string>& slugs);
+
 Selection select_rows(const Dimensions& dimensions, const ExportFilters& filters);
 
 }  // namespace fitgrid

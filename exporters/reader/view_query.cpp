@@ -33,18 +33,6 @@ OwnedStatement prepare_on_view(SQLite::Database& results, const std::string& vie
 
 }  // namespace
 
-std::vector<std::string> public_views(SQLite::Database& results) {
-  SQLite::Statement rows(
-      results,
-      "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*' "
-      "AND name <> 'variant_fits' ORDER BY 1");  // thousands of rows for each variant
-  std::vector<std::string> views;
-  while (rows.executeStep()) {
-    views.push_back(rows.getColumn(0).getString());
-  }
-  return views;
-}
-
 ViewQuery::ViewQuery(ExportSource& source, std::string view) : view_(std::move(view)) {
   const OwnedStatement all =
       prepare_on_view(source.database(), view_, "SELECT * FROM " + quoted_identifier(view_));

@@ -10,9 +10,6 @@
 
 namespace fitgrid {
 
-// Ours and the user's own, by name. One that starts with an underscore is private.
-std::vector<std::string> public_views(SQLite::Database& results);
-
 // A filter applies to a view that has its column, and to the slugs of the dimension's own view.
 class ViewQuery {
  public:

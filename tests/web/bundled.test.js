@@ -2,16 +2,23 @@
 // takes too long, so one site has all its devices and another all its models.
 
 import assert from 'node:assert/strict';
-import { statSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import {
+  mkdtempSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { launchChromium, serve, visit, watchedTab } from './support/browser.js';
-import { Grid, openLight, readJson } from './support/grid.js';
-import { baseUrl } from './support/site.js';
+import { freePort, launchChromium, visit, watchedTab, whenListening } from './support/browser.js';
+import { Grid, openLight, readJson, readText, sourceRoot } from './support/grid.js';
 
-// Its ladder is the longest, which makes its parts the largest.
-const model = 'llama-4-scout-17b-16e';
+// It has the most published files and plans, which makes its parts the largest.
+const model = 'qwen-3.6-27b';
 const device = 'm3-ultra-512gb';
 // A site has only the catalog's rigs, whereas `show` makes any other on the spot.
 const rigs = ['2x-rtx-3090-24gb', '2x-rtx-4090-24gb'];
@@ -19,6 +26,7 @@ const wide = new Grid('calibrated', {
   model: (slug) => slug === model,
   device: () => true,
   rigs,
+  built: [model],
   strange: ['hardware'],
 });
 const tall = new Grid('calibrated', {
@@ -27,7 +35,7 @@ const tall = new Grid('calibrated', {
   strange: ['models'],
 });
 const [wideSite, tallSite] = [
-  wide.export('site', '--lean', '--base-url', baseUrl),
+  wide.export('site', '--lean', '--base-url', 'https://example.com/llm/', '--max-files', '700'),
   tall.export('site', '--lean'),
 ];
 const { Names } = await import(join(wideSite, 'client/names.js'));
@@ -126,37 +134,60 @@ test('"mac" finds Macs', () => {
   assert.ok(found.length > 20 && found.slice(0, 20).every(({ vendor }) => vendor === 'apple'));
 });
 
-test('no part is too heavy, and a halved one still gives the page of show', async () => {
-  const parts = readJson(wideSite, 'manifest.json').files.filter(({ path }) =>
-    path.startsWith('light/parts/'),
+/** Debian's nginx, with the manual's lines. Its log has the bytes of each reply, with its headers. */
+async function behindNginx(folder) {
+  const home = mkdtempSync(join(wide.folder, 'nginx-'));
+  const port = await freePort();
+  const [, manual] = /```nginx\n(.*?)```/s.exec(readText(sourceRoot, 'docs/site.md'));
+  symlinkSync(folder, join(home, 'llm'));
+  const folders = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
+  writeFileSync(
+    join(home, 'nginx.conf'),
+    `daemon off; master_process off; pid ${home}/pid; events {}
+     http {
+       include /etc/nginx/mime.types; ${folders.map((name) => `${name}_temp_path ${home};`).join(' ')}
+       log_format sizes '$bytes_sent $request_uri'; access_log ${home}/log sizes;
+       server { listen 127.0.0.1:${port}; root ${home}; ${manual} }
+     }`,
   );
-  assert.ok(parts.every(({ bytes }) => bytes <= 58_000));
-  const [, number] = parts.map(({ path }) => /(\d+)-1\.json/.exec(path)).find(Boolean);
-  for (const { slug } of kinds.devices.records.slice(number * 10 + 4, number * 10 + 6))
-    assert.deepEqual(await (await openLight(wideSite)).page(model, slug), wide.show(model, slug));
-});
+  const server = spawn('nginx', ['-e', 'stderr', '-c', join(home, 'nginx.conf')], {
+    env: { PATH: `${process.env.PATH}:/usr/sbin` },
+  });
+  after(() => server.kill());
+  await whenListening(port);
+  return { url: `http://127.0.0.1:${port}/llm/`, log: join(home, 'log') };
+}
 
-test("a pair's page is under 150 kB gzipped in all, and the card under 30", async (context) => {
-  const host = await serve(wideSite);
+test('behind nginx the heaviest pair takes under 150 kB and at most 15 requests, and a card 30 kB', async (context) => {
+  const { url, log } = await behindNginx(wideSite);
   const browser = await launchChromium();
   after(() => browser.close());
   async function bytesOf(address) {
-    const tab = await watchedTab(browser, host.url);
-    host.sent.length = 0;
-    await visit(tab, host.url + address);
-    assert.match(await tab.textContent('h1'), /Scout/);
+    const tab = await watchedTab(browser, url);
+    truncateSync(log);
+    await visit(tab, url + address);
+    await tab.waitForLoadState('networkidle');
+    assert.match(await tab.textContent('h1'), /Qwen/);
     await tab.close();
-    const bytes = host.sent.reduce((sum, file) => sum + file.bytes, 0);
-    context.diagnostic(`${address}: ${bytes} bytes in ${host.sent.length} files`);
+    const replies = readFileSync(log, 'utf8').trim().split('\n');
+    const bytes = replies.reduce((sum, line) => sum + parseInt(line), 0);
+    context.diagnostic(`${address}: ${bytes} bytes in ${replies.length} requests`);
+    assert.ok(replies.length <= 15, replies.join('\n'));
     return bytes;
   }
-  const size = (path) => statSync(join(tallSite, path)).size;
   // With all models, the index names more of them, and a device's summary ranks them.
   const brief = (await openLight(tallSite)).indexes.models.all;
-  const indexBytes = gzipSync(JSON.stringify(brief), { level: 3 }).length;
-  const otherModels = indexBytes + size(`light/summaries/chat/${device}.json.gz`);
-  const pair = `${model}-on-${device}`;
-  assert.ok((await bytesOf(`can-run/${pair}/`)) < 80_000);
+  const otherModels =
+    gzipSync(JSON.stringify(brief)).length +
+    statSync(join(tallSite, `light/summaries/chat/${device}.json.gz`)).size;
+  const [heaviest] = readJson(wideSite, 'manifest.json')
+    .files.filter(({ path }) => path.startsWith('light/parts/'))
+    .sort((a, b) => b.bytes - a.bytes);
+  const { devices_per_part } = readJson(wideSite, 'light/site.json.gz');
+  const { slug } = kinds.devices.records[/(\d+)\.json/.exec(heaviest.path)[1] * devices_per_part];
+  const pair = `${model}-on-${slug}`;
+  assert.deepEqual(await (await openLight(wideSite)).page(model, slug), wide.show(model, slug));
+  assert.ok((await bytesOf(`can-run/${model}-on-rtx-3090-24gb/`)) < 80_000);
   assert.ok(
     (await bytesOf(`can-run/${pair}/?workload=chat`)) + otherModels < 150_000,
     `with ${otherModels} more`,

@@ -125,3 +125,30 @@ test('datapackage.json and the manifest agree on each file', () => {
     );
   }
 });
+
+test('--view keeps only the views that it names, with the bytes that they would have had', () => {
+  const files = (...options) =>
+    readJson(calibrated.export('csv', ...options), 'manifest.json').files.filter(({ path }) =>
+      path.endsWith('.csv'),
+    );
+  const all = files();
+  for (const [views, paths] of [
+    ['best_fits,MODELS', ['best_fits.csv', 'models.csv']],
+    ['resu*', ['results.csv']],
+  ]) {
+    const kept = files('--view', views);
+    assert.deepEqual(
+      kept.map(({ path }) => path),
+      paths,
+    );
+    assert.deepEqual(
+      kept,
+      all.filter(({ path }) => paths.includes(path)),
+    );
+  }
+  assert.throws(() => files('--view', 'bestfits'), { status: 2, stderr: /Did you mean best_fits/ });
+  assert.throws(() => calibrated.export('json', '--view', 'models'), {
+    status: 2,
+    stderr: /csv or parquet/,
+  });
+});

@@ -15,6 +15,10 @@ export default [
     rules: { 'no-restricted-properties': ['error', ...markupSinks] },
   },
   {
+    files: ['exporters/web/{views,server}/**'],
+    languageOptions: { globals: globals['shared-node-browser'] },
+  },
+  {
     files: ['tests/web/**'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },

@@ -258,9 +258,9 @@ describe('any export', () => {
       });
     });
     const page = grid.show('llama-3.1-8b', 'rtx-4090-24gb', { workload: 'chat' });
-    for (const text of [page.title, page.verdict.text, page.summary.text])
+    for (const text of [page.title, page.verdict.text, page.plan.command])
       assert.ok(byClient.includes(text), text);
     const row = page.quants.find(({ quant }) => quant === 'Q4_K_M');
-    assert.equal(byHand, `${row.fit} ${row.required_gib} ${row.decode_tok_s}\n`);
+    assert.equal(byHand, `${row.fit} ${row.decode_tok_s}\n`);
   });
 });

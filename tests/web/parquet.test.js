@@ -53,6 +53,14 @@ test("a user's view keeps its text, its empty text and its NULLs", { skip }, () 
   assert.deepEqual(readJson(first, 'manifest.json').files, readJson(second, 'manifest.json').files);
 });
 
+test('--view keeps only the views that it names', { skip }, () => {
+  const { files } = readJson(grid.export('parquet', '--view', 'quants'), 'manifest.json');
+  assert.deepEqual(
+    files.map(({ path }) => path).filter((path) => path.endsWith('.parquet')),
+    ['quants.parquet'],
+  );
+});
+
 test('without duckdb the export says how to get it, and leaves nothing', () => {
   const { status, stderr } = spawnSync(
     program,

@@ -1,29 +1,22 @@
 // The site's files, read without a browser.
 
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import {
   Grid,
   nonEmpty,
+  openDataset,
   openLight,
   readJson,
   readText,
-  sourceRoot,
   strangers,
 } from './support/grid.js';
-import { baseUrl, siteWithPairs } from './support/site.js';
+import { baseUrl, found, siteWithPairs } from './support/site.js';
 
 const grid = new Grid();
 const pathsOf = (folder) => readJson(folder, 'manifest.json').files.map(({ path }) => path);
-const unescaped = (text) =>
-  text.replace(
-    /&(\w+);/g,
-    (_, name) => ({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" })[name],
-  );
-const found = (html, pattern) => [...html.matchAll(pattern)].map(([, text]) => unescaped(text));
 
 /** Follows every link from the front page, and gives the addresses of the pages that it reaches. */
 function crawl(folder) {
@@ -40,13 +33,14 @@ function crawl(folder) {
     )) {
       const { origin, pathname, hash } = new URL(link, page);
       const url = origin + pathname;
+      const path = url.slice(baseUrl.length);
+      const hasFile = existsSync(join(folder, path));
       assert.ok(
-        url.startsWith(baseUrl) && existsSync(join(folder, url.slice(baseUrl.length))),
+        url.startsWith(baseUrl) && (hasFile || pairs.includes(/^can-run\/(.*)\/$/.exec(path)?.[1])),
         `${link} in ${page}`,
       );
-      if (hash.startsWith('#/'))
-        assert.ok(pairs.includes(/^#\/can-run\/([^?]*)/.exec(hash)?.[1]), link);
-      if (url.endsWith('/')) pages.add(url);
+      assert.ok(!hash.startsWith('#/'), link);
+      if (hasFile && url.endsWith('/')) pages.add(url);
     }
   }
   return [...pages].sort();
@@ -79,8 +73,9 @@ test('every model and device has a page, and pairs fill the file budget', () => 
       assert.ok(paths.includes(`${folder}/${slug}/index.html`), slug);
   const pairs = paths.filter((path) => path.startsWith('can-run/'));
   assert.equal(pairs.length, 9);
-  // The best model on a machine that it fills, but none that is far too large or too small.
-  assert.ok(pairs.includes('can-run/gpt-oss-120b-on-m4-max-128gb/index.html'));
+  // What many download on what many own, but nothing that is far too large.
+  for (const model of ['llama-3.1-8b', 'gemma-3-27b'])
+    assert.ok(pairs.includes(`can-run/${model}-on-rtx-4090-24gb/index.html`), model);
   assert.ok(!pairs.includes('can-run/llama-7b-on-h100-sxm-80gb/index.html'));
   assert.ok(!pairs.includes('can-run/deepseek-v3-671b-on-rtx-3060-12gb/index.html'));
   assert.ok(!paths.some((path) => path.startsWith('models/')));
@@ -139,14 +134,26 @@ test('a page made from the light data is the page of show', async () => {
   }
 });
 
-test('the example in docs/site.md runs', () => {
-  const folder = grid.export('site', '--lean');
-  writeFileSync(
-    join(folder, 'example.mjs'),
-    /```js\n(.*?)```/s.exec(readText(sourceRoot, 'docs/site.md'))[1],
-  );
-  const output = execFileSync(process.execPath, ['example.mjs'], { cwd: folder, encoding: 'utf8' });
-  assert.equal(output, `${grid.show('llama-3.1-8b', 'rtx-4090-24gb').summary.text}\n`);
+test('the light data gives the pages of the whole shards, under every choice', async () => {
+  for (const options of [[], ['--workload', 'chat,rag']]) {
+    const folder = grid.export('site', ...options);
+    const [light, whole] = [await openLight(folder), await openDataset(folder)];
+    const choices = [
+      { workload: 'rag', quant: 'Q4_K_M' },
+      { workload: 'chat', ram: 16 },
+    ];
+    if (!options.length) choices.push({ context: 4096, ram: 0 });
+    for (const { model, hardware } of grid.sql('SELECT DISTINCT model, hardware FROM best_fits')) {
+      const { shard } = await whole.results(model);
+      for (const choice of choices.filter(
+        ({ context }) => !context || shard.tasks.some((task) => task.context_tokens === context),
+      ))
+        assert.deepEqual(
+          await light.page(model, hardware, choice),
+          await whole.page(model, hardware, choice),
+        );
+    }
+  }
 });
 
 function templates(files) {

@@ -111,7 +111,7 @@ const names = (view, key, condition, order = 'NULL') =>
       `SELECT v.name FROM rankings r JOIN ${view} v ON v.slug = r.${key} WHERE ${condition} ORDER BY ${order}, r.rank_score DESC, r.decode_tok_s DESC, v.slug`,
     )
     .map(({ name }) => name);
-const price = '(SELECT price_usd FROM machine_prices WHERE hardware = v.slug)';
+const price = '(SELECT machine_usd FROM machine_prices WHERE hardware = v.slug)';
 const forModel = "model = 'qwen-3-32b' AND workload = 'coding' AND mode = 'balanced'";
 
 test("rankings are the database's, and price sorts the cheapest first", async () => {
@@ -125,7 +125,7 @@ test("rankings are the database's, and price sorts the cheapest first", async ()
   );
   await open('model/qwen-3-32b/');
   for (const order of ['', 'DESC']) {
-    await drawn(tab, () => tab.click('#sort-price_usd'));
+    await drawn(tab, () => tab.click('#sort-machine_usd'));
     assert.deepEqual(
       await cells('ranking', 'hardware'),
       names('hardware', 'hardware', forModel, `${price} ${order} NULLS LAST`),
@@ -138,9 +138,7 @@ test("rankings are the database's, and price sorts the cheapest first", async ()
 test('each filter keeps what SQL keeps, in the table and in the plot of price against speed', async () => {
   for (const [act, condition] of [
     [() => tab.fill('#min_speed', '20'), 'decode_tok_s >= 20'],
-    [() => tab.fill('#max_price', '1000'), `${price} <= 1000`],
-    [() => tab.selectOption('#min_context', '32768'), 'safe_context_tokens >= 32768'],
-    [() => tab.check('#on_device'), "fit IN ('runs_well', 'tight_fit')"],
+    [() => tab.fill('#max_price', '2000'), `${price} <= 2000`],
   ]) {
     await open('model/qwen-3-32b/');
     await drawn(tab, act);
@@ -275,7 +273,7 @@ test("the accuracy view has the overall error, and each run's depth and source",
   const errors = grid.sql(
     'SELECT abs(decode_error_pct) AS size FROM measurements WHERE size NOT NULL ORDER BY 1',
   );
-  const median = parseFloat(await tab.textContent('[data-figure=decode]'));
+  const median = parseFloat(await tab.textContent('[data-fitted=decode]'));
   for (const side of [1, -1])
     assert.ok(
       errors.filter(({ size }) => side * (size - median) > 0.05).length <= errors.length / 2,

@@ -19,12 +19,16 @@ const views = [
   'compare/?hardware=rtx-4090-24gb,m4-max-128gb',
   'heatmap/',
   'accuracy/',
+  'credits/',
   'model/llama/',
   'embed/?pair=gemma-3-27b-on-rtx-4090-24gb',
 ];
 
-test('no view is wider than a phone, and axe-core finds nothing serious, light or dark', async () => {
-  for (const options of [{ ...phone, colorScheme: 'dark' }, { colorScheme: 'light' }]) {
+test('no view is wider than the smallest phone, and axe-core finds nothing serious, light or dark', async () => {
+  for (const options of [
+    { ...phone, viewport: { width: 320, height: 640 }, colorScheme: 'dark' },
+    { colorScheme: 'light' },
+  ]) {
     const reader = await newTab(options);
     for (const address of views) {
       await open(address, reader);
@@ -115,7 +119,6 @@ test('a failing network gets plain words and a retry, whichever file fails', asy
     'light/templates',
     'viewer/main.js',
     'light/catalog',
-    'viewer/catalog.js',
   ]) {
     const reader = await newTab();
     host.intercept = (path) => path.startsWith(broken);

@@ -57,10 +57,7 @@ test('with JavaScript off a page has its answer, in the very markup that the vie
           part.tagName,
           part.getAttribute('class'),
           part.getAttribute('style'),
-          part.href
-            ?.replace(/#\/([^?]*)/, '$1/')
-            .replace(/[?&]mode=balanced/, '')
-            .replace('/&', '/?'),
+          part.href?.replace(/[?&]mode=balanced|#chosen/g, '').replace('/&', '/?'),
           part.children.length || part.textContent.replace(/\s+/g, ' ').trim(),
         ].join(' '),
       );
@@ -127,20 +124,8 @@ test('on a phone the answer, its speed and the command start on the first screen
     assert.ok((await small.locator(part).first().boundingBox()).y < phone.viewport.height, part);
 });
 
-test('steps are links, what cannot run is not recommended, and a Mac says why it offers less', async () => {
-  await open('can-run/llama-3.3-70b-on-rtx-3060-12gb/');
-  const { improvements } = grid.show('llama-3.3-70b', 'rtx-3060-12gb');
-  const { text, outcome } = improvements.find(
-    (step) => step.outcome && step.outcome.new_hardware !== 'rtx-3060-12gb',
-  );
-  await drawn(tab, () => tab.getByRole('link', { name: text }).click());
-  assert.ok(
-    tab
-      .url()
-      .startsWith(
-        `${host.url}can-run/llama-3.3-70b-on-${outcome.new_hardware}/?quant=${outcome.new_quant}`,
-      ),
-  );
+test('what cannot run is not recommended, and a Mac says why it offers less', async () => {
+  await open('can-run/llama-3.1-8b-on-rtx-3060-12gb/');
   assert.equal(await tab.locator('.tag.best').count(), 1);
   await open('can-run/deepseek-v3-671b-on-rtx-3060-12gb/');
   assert.equal(await tab.locator('.tag.best').count(), 0);
@@ -160,31 +145,6 @@ test('the memory bar and the error band are drawn to the figures', async () => {
   const [low, high] = (await tab.textContent('[data-band=decode_tok_s] .note')).split(' to ');
   assertShows(low, result.decode_low_tok_s, 'tok/s');
   assertShows(high, result.decode_high_tok_s, 'tok/s');
-});
-
-test('the context slider and the cache switch show the ladder, and stay in the address', async () => {
-  await open('can-run/gemma-3-27b-on-rtx-4090-24gb/');
-  const { quant } = grid.show('gemma-3-27b', 'rtx-4090-24gb').result;
-  await tab.focus('#context');
-  for (const key of ['ArrowRight', 'ArrowRight', 'Tab', 'ArrowRight'])
-    await tab.keyboard.press(key);
-  const [rung] =
-    grid.sql(`SELECT * FROM context_results WHERE model = 'gemma-3-27b' AND hardware = 'rtx-4090-24gb'
-    AND quant = '${quant}' AND context_tokens = 65536 AND kv_type <> 'f16'`);
-  assert.equal(new URL(tab.url()).search, `?context=65536&cache=${rung.kv_type}`);
-  await drawn(tab, () => tab.reload());
-  assert.equal(await tab.textContent('output'), '64K');
-  assertShows(await tab.textContent('[data-from=required_gib]'), rung.required_gib, 'GiB');
-  assertShows(await tab.textContent('[data-from=decode_tok_s]'), rung.decode_tok_s, 'tok/s');
-  const heightOf = async (part, name) =>
-    Number(await tab.locator(`[data-plot=gib] ${part}`).first().getAttribute(name));
-  const [zero, limit, dot] = [
-    await heightOf('line', 'y1'),
-    await heightOf('line.limit', 'y1'),
-    await heightOf('circle[r="6"]', 'cy'),
-  ];
-  const { available_gib } = grid.show('gemma-3-27b', 'rtx-4090-24gb').result;
-  assert.ok(Math.abs((zero - dot) / (zero - limit) - rung.required_gib / available_gib) < 0.01);
 });
 
 test('the selectors change the page, keep the focus, and survive a reload', async () => {

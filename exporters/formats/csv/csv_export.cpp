@@ -76,7 +76,7 @@ class CsvExport {
  public:
   CsvExport(ExportSource& source, OutputDirectory& directory)
       : source_(source), directory_(directory) {
-    std::vector<std::string> views = public_views(source.database());
+    std::vector<std::string> views = source.views();
     std::ranges::stable_partition(views, [](const std::string& view) { return view == "results"; });
     for (const std::string& view : views) {
       add_view(view);

@@ -1,5 +1,8 @@
 #include "exporters/formats/json/indexes.hpp"
 
+#include <cstdlib>
+
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "exporters/formats/documents/pages_export.hpp"
@@ -13,6 +16,25 @@
 
 namespace fitgrid {
 namespace {
+
+// A machine's name ends in a year soon after its chip's, which tells it from an "RTX 2080".
+Json known_names(const Nameable& named, const std::optional<std::string>& released = {}) {
+  constexpr int most_years_later = 4;
+  Json sold_as = Json::array();
+  const int first_year = std::atoi(released.value_or("").c_str());  // NOLINT(cert-err34-c)
+  for (const std::string& alias : named.aliases) {
+    for (int later = 0; first_year > 0 && later <= most_years_later; ++later) {
+      if (alias.ends_with(fmt::format(" {}", first_year + later))) {
+        sold_as.push_back(alias);
+      }
+    }
+  }
+  return {{"names", named.names},
+          {"aliases", named.aliases},
+          {"sold_as", sold_as},
+          {"is_desktop_card", named.is_desktop_card},
+          {"memory_gib", json_or_null(named.memory_gib)}};
+}
 
 // Advice may name a device that the filters left out.
 Json other_hardware(const ExportSource& source) {
@@ -120,12 +142,18 @@ Json index_documents(ExportSource& source) {
     const GridModel& model = dimensions.models[selection.models.ids[place]];
     Json& record = documents["models"]["models"][place];
     record["lineage"] = model.lineage;
+    record["known"] = known_names(nameable(model));
     if (!model.top_variants.empty()) {
       record["variants"] = variants_section(model);
     }
   }
   add_view("hardware", kept_slugs(dimensions.hardware, selection.hardware),
            {{"others", other_hardware(source)}});
+  for (std::size_t place = 0; place < selection.hardware.ids.size(); ++place) {
+    const GridHardware& device = dimensions.hardware[selection.hardware.ids[place]];
+    documents["hardware"]["hardware"][place]["known"] =
+        known_names(nameable(device), device.released);
+  }
   add_view("quants", kept_slugs(dimensions.quants, selection.quants));
   add_view("workloads", kept_slugs(dimensions.workloads, selection.workloads),
            {{"default", dimensions.workloads[opening.workload].slug}});
@@ -133,7 +161,7 @@ Json index_documents(ExportSource& source) {
            {{"default", dimensions.modes.at(opening.mode).slug}});
   documents["support"] = support_members(source);
   documents["prices"] = price_index_members(source);
-  documents["wording"] = Json::parse(embedded_content(wording_files(), "wording.json"));
+  documents["wording"] = wording_document();
   return documents;
 }
 

@@ -1,7 +1,5 @@
 #include "exporters/formats/json/json_export.hpp"
 
-#include <fmt/format.h>
-
 #include "exporters/formats/json/indexes.hpp"
 #include "exporters/formats/json/model_shard.hpp"
 #include "exporters/formats/json/summaries.hpp"
@@ -25,13 +23,10 @@ void write_json_export(ExportSource& source, OutputDirectory& directory,
   write_variant_files(source, directory);
   Summaries summaries(source);
   const Selection& selection = source.selection();
-  const std::vector<std::string> digests = model_digests(source.database(), dimensions);
-  const std::string kept =
-      fmt::format(" {} {} {}", fmt::join(selection.hardware.ids, ","),
-                  fmt::join(selection.quants.ids, ","), fmt::join(selection.workloads.ids, ","));
+  const std::vector<std::string> digests = source.selected_model_digests();
   source.for_each(selection.models.ids, [&](Lane& lane, int model) {
     const std::string stem = "models/" + dimensions.models[model].slug;
-    const std::string made_from = options.is_vouched_for ? digests[model] + kept : "";
+    const std::string made_from = options.is_vouched_for ? digests[model] : "";
     if (!options.site.lean && !directory.reuse(stem + ".json", made_from)) {
       lane.reader.read(dimensions, model, lane.block);
       add_file(

@@ -26,14 +26,33 @@ std::set<std::string> listed_devices(const std::map<std::string, HardwareLists>&
 class ShardWriter {
  public:
   ShardWriter(const Dimensions& dimensions, const Selection& selection, const ModelBlock& block,
-              TextBuffer& out)
+              TextBuffer& out, ShardPiece piece)
       : dimensions_(dimensions),
         selection_(selection),
         block_(block),
         out_(out),
-        plans_(dimensions, selection, block) {}
+        piece_(piece),
+        plans_(dimensions, selection, block),
+        results_(piece == ShardPiece::part) {}
 
   void write() {
+    if (piece_ == ShardPiece::part) {
+      out_ << '{';
+    } else {
+      append_head();
+    }
+    if (piece_ != ShardPiece::head) {
+      append_devices();
+    }
+    if (piece_ == ShardPiece::whole) {
+      plans_.append_ladders(out_);
+    }
+    plans_.append_tables(out_);
+    out_.close_list("}\n");
+  }
+
+ private:
+  void append_head() {
     Json head = document_head("shard", "../");
     head["model"] = dimensions_.models[block_.model_id].slug;
     head["estimator"] = name_of(dimensions_.run.estimator);
@@ -43,17 +62,18 @@ class ShardWriter {
     add_advice(head);
     open_document(out_, head);
     append_listed_picks();
+    plans_.append_tasks_and_needs(out_);
+  }
+
+  void append_devices() {
     append_pairs();
     plans_.append_plans(results_, out_);
     append_build_results();
     results_.append_tables_to(out_);
-    plans_.append_tables(out_);
     steps_.append_to(out_, "steps");
     upgrades_.append_to(out_, "upgrades");
-    out_.close_list("}\n");
   }
 
- private:
   static Json columns() {
     Json names = ResultRows::columns();
     ShardPlans::add_columns(names);
@@ -174,6 +194,7 @@ class ShardWriter {
   const Selection& selection_;
   const ModelBlock& block_;
   TextBuffer& out_;
+  ShardPiece piece_;
   ShardPlans plans_;
   TextBuffer values_;
   ResultRows results_;
@@ -184,8 +205,8 @@ class ShardWriter {
 }  // namespace
 
 void append_model_shard(const Dimensions& dimensions, const Selection& selection,
-                        const ModelBlock& block, TextBuffer& out) {
-  ShardWriter(dimensions, selection, block, out).write();
+                        const ModelBlock& block, TextBuffer& out, ShardPiece piece) {
+  ShardWriter(dimensions, selection, block, out, piece).write();
 }
 
 }  // namespace fitgrid

@@ -18,6 +18,21 @@ void for_each_column_in(Part part, const ResultRow& row, auto visit) {
   page_columns(row, in_part);
 }
 
+void for_each_brief_speed(const ResultRow& row, auto visit) {
+  result_columns(row, [&](const Column& column, const auto& term) {
+    const std::string_view name = column.name;
+    if (name == "decode_tok_s" || name == "prefill_tok_s" || name == "ttft_ms" ||
+        name == "max_users" || name == "speed_factor") {
+      visit(term);
+    }
+  });
+  visit(only_if(of<&GridCell::has_speed>(row.cell), of<&Need::load_ms>(row.need)));
+  visit(of<&GridCell::decode_low_pct>(row.cell));
+  visit(of<&GridCell::decode_high_pct>(row.cell));
+  visit(of<&GridCell::prefill_low_pct>(row.cell));
+  visit(of<&GridCell::prefill_high_pct>(row.cell));
+}
+
 }  // namespace
 
 Json ResultRows::columns() {
@@ -95,7 +110,11 @@ std::int64_t ResultRows::place_of_outcome(const ResultRow& row) {
     end = term.known ? cursor : end;
   };
   for_each_column_in(Part::scores, row, put);
-  for_each_column_in(Part::speeds, row, put);
+  if (is_brief_) {
+    for_each_brief_speed(row, put);
+  } else {
+    for_each_column_in(Part::speeds, row, put);
+  }
   out.advance_to(put_text(end - 1, "],"));
 }
 

@@ -15,6 +15,10 @@ namespace fitgrid {
 
 class ResultRows {
  public:
+  // A brief row has, for the bands and the cold start, the few factors that they follow from. That
+  // halves what it packs into. client/light.js works them out again.
+  explicit ResultRows(bool is_brief) : is_brief_(is_brief) {}
+
   // The columns of "results", "outcomes" and "memory", and of the view that they make up.
   [[nodiscard]] static Json columns();
 
@@ -33,6 +37,7 @@ class ResultRows {
   std::int64_t place_of_outcome(const ResultRow& row);
   std::int64_t add_shared_row(const ResultRow& row, Part part, SharedRows& table);
 
+  bool is_brief_;
   OutcomeNumbers outcome_numbers_;
   std::vector<std::array<std::int64_t, 4>> outcome_places_;  // by which figures the cell has
   std::vector<std::size_t> last_numbers_;  // by need: the device before often has the same

@@ -114,23 +114,36 @@ Json shared_definitions() {
   return definitions;
 }
 
+// Calls use(path, schema, the shared definitions) for each document's schema.
+void for_each_schema(const auto& use) {
+  const Json shared = shared_definitions();
+  for (const auto& [path, content] : web_files()) {
+    if (path.ends_with(".schema.json") && path != common_schema) {
+      Json schema = Json::parse(content);
+      complete(schema, shared.at("Result").at("properties"));
+      use(path, schema, shared);
+    }
+  }
+}
+
 }  // namespace
+
+std::string document_types() {
+  Json types = shared_definitions();
+  for_each_schema([&](std::string_view /*path*/, const Json& schema, const Json& /*shared*/) {
+    types.update(schema.value("$defs", Json::object()));
+    types[schema.at("title").get<std::string>()] = schema;
+  });
+  return typescript_types(types);
+}
 
 // With the shared definitions copied in, a validator needs one file and no resolver.
 void write_schemas(OutputDirectory& directory) {
-  const Json shared = shared_definitions();
-  Json types = shared;
-  for (const auto& [path, content] : web_files()) {
-    if (path.starts_with("schemas/") && path != common_schema) {
-      Json schema = Json::parse(content);
-      complete(schema, shared.at("Result").at("properties"));
-      types.update(schema.value("$defs", Json::object()));
-      types[schema.at("title").get<std::string>()] = schema;
-      schema["$defs"].update(shared);
-      directory.add(std::string(path), json_text(schema, 2) + '\n', Content::description);
-    }
-  }
-  directory.add("schemas/fitgrid.d.ts", typescript_types(types), Content::description);
+  for_each_schema([&](std::string_view path, Json& schema, const Json& shared) {
+    schema["$defs"].update(shared);
+    directory.add(std::string(path), json_text(schema, 2) + '\n', Content::description);
+  });
+  directory.add("schemas/fitgrid.d.ts", document_types(), Content::description);
 }
 
 }  // namespace fitgrid

@@ -1,29 +1,59 @@
 #include "exporters/formats/json/shard_plans.hpp"
 
+#include <algorithm>
+
 #include "exporters/page/facts.hpp"
 #include "schema/grid/advice_columns.hpp"
-#include "schema/sqlite/record_json.hpp"
 
 namespace fitgrid {
 namespace {
 
-// A record's stored fields but its id, or their names.
+// Of a record's stored fields but its id.
 template <class Record>
-Json field_list(const Record& record, bool of_names = false) {
-  Json list = Json::array();
-  Record::fields(record, [&](std::string_view name, const auto& value) {
+Json field_names_of(const Record& record) {
+  Json names = Json::array();
+  Record::fields(record, [&](std::string_view name, const auto& /*value*/) {
     if (name != "id") {
-      list.push_back(of_names ? Json(name) : field_json(value));
+      names.push_back(name);
     }
   });
-  return list;
+  return names;
+}
+
+// Any value, and a comma. Most text needs no escaping, and so is spared the making of a document.
+template <class T>
+void append_field(const T& value, TextBuffer& out) {
+  if constexpr (std::is_convertible_v<T, std::string_view>) {
+    const auto is_plain = [](char letter) {
+      return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '<';
+    };
+    if (std::ranges::all_of(value, is_plain)) {
+      out << '"' << value << "\",";
+    } else {
+      out << json_text(value) << ',';
+    }
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    out << fmt::to_string(value) << ',';
+  } else {
+    out << '[';
+    for (const auto& item : value) {
+      append_field(item, out);
+    }
+    out.close_list("],");
+  }
 }
 
 template <class Record>
 void append_set(const std::vector<Record>& rows, int set, TextBuffer& out) {
   append_key(out, fmt::to_string(set)) << '[';
   for (const Record& row : rows_at(rows, set, most_tools)) {
-    out << json_text(field_list(row)) << ',';
+    out << '[';
+    Record::fields(row, [&](std::string_view name, const auto& value) {
+      if (name != "id") {
+        append_field(value, out);
+      }
+    });
+    out.close_list("],");
   }
   out.close_list("],");
 }
@@ -47,8 +77,8 @@ void ShardPlans::add_columns(Json& names) {
   names["plans"] = {"task",          "least_ram_gib", "need", "ease", "full_decode_tok_s",
                     "full_prompt_s", "result"};
   names["support"] = column_names(described_support);
-  names["recipes"] = field_list(RunRecipe{}, true);
-  names["machine_words"] = field_list(MachineWords{}, true);
+  names["recipes"] = field_names_of(RunRecipe{});
+  names["machine_words"] = field_names_of(MachineWords{});
   names["rung_outcomes"] = column_names(described_context_fits, Part::outcome);
   names["rungs"] = column_names(described_context_fits, Part::speeds);
   names["rungs"].insert(names["rungs"].begin(), "outcome");
@@ -110,7 +140,7 @@ void ShardPlans::append_rung(const ResultRow& rung, TextBuffer& out) {
   out.close_list("],");
 }
 
-void ShardPlans::append_plans(ResultRows& results, TextBuffer& out) {
+void ShardPlans::append_tasks_and_needs(TextBuffer& out) {
   append_key(out << '\n', "tasks") << '[';
   for (const PlanTask& task : block_.tasks) {
     out << json_text({{"workload", dimensions_.workloads[task.workload_id].slug},
@@ -119,12 +149,29 @@ void ShardPlans::append_plans(ResultRows& results, TextBuffer& out) {
                       {"is_rung", task.is_rung}})
         << ',';
   }
-  out.close_list(R"(],"plans":{)");
+  out.close_list("],");
+  append_key(out << '\n', "needs") << '{';
+  for (const int workload : selection_.workloads.ids) {
+    append_key(out, dimensions_.workloads[workload].slug) << '[';
+    for (const int quant : selection_.quants.ids) {
+      append_need(result_row(dimensions_, block_, 0, workload, quant), out);
+    }
+    out.close_list("],");
+  }
+  out.close_list("},");
+}
+
+void ShardPlans::append_plans(ResultRows& results, TextBuffer& out) {
+  append_key(out << '\n', "plans") << '{';
   for (const int device : selection_.hardware.ids) {
     append_key(out << '\n', dimensions_.hardware[device].slug);
     append_device(result_row(dimensions_, block_, device, 0), results, out);
   }
-  out.close_list(R"(},"ladders":{)");
+  out.close_list("},");
+}
+
+void ShardPlans::append_ladders(TextBuffer& out) {
+  append_key(out << '\n', "ladders") << '{';
   for (const int device : selection_.hardware.ids) {
     append_key(out << '\n', dimensions_.hardware[device].slug) << R"({"best":[)";
     for_each_context_fit(result_row(dimensions_, block_, device, 0),
@@ -139,7 +186,15 @@ void ShardPlans::append_need(const ResultRow& row, TextBuffer& out) {
   const Need& need = row.need;
   need_columns(row, json_appender(out << '['));
   setup_columns(need, [&](const Column& /*column*/, const auto& term) {
-    out << json_text(term_json(term)) << ',';
+    if constexpr (std::is_same_v<decltype(term.value), Text>) {
+      if (term.known) {
+        append_field(term.value.words, out);
+      } else {
+        out << "null,";
+      }
+    } else {
+      append_json(out, term);
+    }
   });
   append_json(out, row.quant.slug, std::int64_t{row.quant.bits}, row.quant.swept_runtime,
               need.split_mode, need.tunings, need.build_id.has_value(),
@@ -149,15 +204,7 @@ void ShardPlans::append_need(const ResultRow& row, TextBuffer& out) {
 }
 
 void ShardPlans::append_tables(TextBuffer& out) {
-  append_key(out << '\n', "needs") << '{';
-  for (const int workload : selection_.workloads.ids) {
-    append_key(out, dimensions_.workloads[workload].slug) << '[';
-    for (const int quant : selection_.quants.ids) {
-      append_need(result_row(dimensions_, block_, 0, workload, quant), out);
-    }
-    out.close_list("],");
-  }
-  out.close_list(R"(},"plan_needs":{)");
+  append_key(out << '\n', "plan_needs") << '{';
   for (const Need& need : block_.needs) {
     if (used_needs_[need.id]) {
       // Only the grid's own needs name a smaller quant, and their ids give their workload.

@@ -19,10 +19,12 @@ class ShardPlans {
   int use_need(int need_id);
   int use_machine_words(int machine_words_id);
 
-  // "plans" and "ladders".
+  // Each appends the members of its name.
+  void append_tasks_and_needs(TextBuffer& out);
   void append_plans(ResultRows& results, TextBuffer& out);
+  void append_ladders(TextBuffer& out);
 
-  // "needs", and the tables of all that was used.
+  // The tables of all that was used.
   void append_tables(TextBuffer& out);
 
  private:

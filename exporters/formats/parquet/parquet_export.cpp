@@ -126,7 +126,7 @@ std::string parquet_of_query(ExportSource& source, const ViewQuery& query,
 void write_parquet_export(ExportSource& source, OutputDirectory& directory) {
   std::signal(SIGPIPE, SIG_IGN);  // so that we live to say why duckdb stopped reading
   std::set<std::string> stems = {"results"};
-  for (const std::string& view : public_views(source.database())) {
+  for (const std::string& view : source.views()) {
     if (view == "results") {
       directory.add(view + ".parquet", parquet_of_results(source, view, directory));
     } else {

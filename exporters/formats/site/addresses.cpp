@@ -52,12 +52,16 @@ std::string Addresses::base_path() const {
   return base_url_.substr(base_url_.find('/', host_start(base_url_)));
 }
 
-std::string Addresses::of(const std::string& view, const std::string& slug) const {
+// The layout's "chosen" tells a reader without JavaScript that a file is not what the query asks
+// for.
+std::string Addresses::of(const std::string& view, const std::string& slug,
+                          const std::string& query) const {
   const std::string page = slug.empty() ? view : view + '/' + slug;
-  if (base_url_.empty() || (view == "can-run" && !has_pair_file(slug))) {
-    return "#/" + page;
+  if (base_url_.empty()) {
+    return "#/" + page + query;
   }
-  return page.empty() ? "" : page + '/';
+  return fmt::format("{}{}{}{}", page, page.empty() ? "" : "/", query,
+                     query.empty() ? "" : "#chosen");
 }
 
 }  // namespace fitgrid

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a site's pages are. viewer/routes.js reads and writes the same addresses.
+// Where a site's pages are. views/routes.js reads and writes the same addresses.
 
 #include <set>
 #include <string>
@@ -14,8 +14,8 @@ std::string checked_base_url(std::string_view typed);
 class Addresses {
  public:
   // With no base URL, every view is behind the "#" of the front page.
-  Addresses(std::string base_url, std::set<std::string> exported, std::set<std::string> pairs)
-      : base_url_(std::move(base_url)), exported_(std::move(exported)), pairs_(std::move(pairs)) {}
+  Addresses(std::string base_url, std::set<std::string> exported)
+      : base_url_(std::move(base_url)), exported_(std::move(exported)) {}
 
   [[nodiscard]] const std::string& base_url() const { return base_url_; }
   // "/" or "/folder/".
@@ -23,16 +23,14 @@ class Addresses {
 
   // `page` is "model/{slug}" or "hardware/{slug}". A filter may have left it out.
   [[nodiscard]] bool is_exported(const std::string& page) const { return exported_.contains(page); }
-  [[nodiscard]] bool has_pair_file(const std::string& slug) const { return pairs_.contains(slug); }
 
-  // From the site's root. A pair without a file is linked through the front page, so that no
-  // crawler meets a missing file; the viewer then shows it at its real address.
-  [[nodiscard]] std::string of(const std::string& view, const std::string& slug) const;
+  // From the site's root. `query` is empty, or starts with its "?".
+  [[nodiscard]] std::string of(const std::string& view, const std::string& slug,
+                               const std::string& query = "") const;
 
  private:
   std::string base_url_;
   std::set<std::string> exported_;
-  std::set<std::string> pairs_;
 };
 
 }  // namespace fitgrid

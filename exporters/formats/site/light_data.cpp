@@ -1,84 +1,42 @@
 #include "exporters/formats/site/light_data.hpp"
 
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-#include <zlib.h>
+#include <memory>
+#include <new>
+#include <utility>
 
-#include "exporters/formats/json/indexes.hpp"
+#include <fmt/format.h>
+#include <libdeflate.h>
+#include <nlohmann/json.hpp>
+
 #include "exporters/formats/json/model_shard.hpp"
-#include "exporters/formats/json/summaries.hpp"
 #include "exporters/formats/json/view_json.hpp"
+#include "exporters/formats/site/site_facts.hpp"
 #include "exporters/page/facts.hpp"
+#include "schema/support/checksum.hpp"
 
 namespace fitgrid {
 namespace {
 
 // Fewer would make a page lighter, and leave less of a host's 20,000 files for pages.
-constexpr std::ptrdiff_t devices_per_part = 10;
+constexpr std::ptrdiff_t devices_per_part = 14;
 
-// What is left of a page's 150 kB beside the viewer and the bundled catalog's indexes.
-constexpr std::size_t most_part_bytes = 58'000;
-
-// The templates that the viewer draws.
+// The templates that the viewer and the handler draw.
 constexpr auto viewer_templates =
     name_list("home", "pair", "build", "model", "hardware", "model-list", "hardware-list",
-              "compare", "heat-map", "accuracy", "not-found");
+              "compare", "heat-map", "accuracy", "not-found", "credits", "layout", "badge");
 
-std::string gzipped(std::string text, int level) {
-  constexpr int with_gzip_header = 16;
-  z_stream stream{};
-  if (deflateInit2(&stream, level, Z_DEFLATED, MAX_WBITS + with_gzip_header, MAX_MEM_LEVEL,
-                   Z_DEFAULT_STRATEGY) != Z_OK) {
+// libdeflate packs as tightly as zlib in half the time.
+std::string gzipped(std::string_view text) {
+  constexpr int level = 4;
+  thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
+      packer(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+  if (!packer) {
     throw std::bad_alloc();
   }
-  std::string packed(deflateBound(&stream, text.size()), '\0');
-  stream.next_in = reinterpret_cast<Bytef*>(text.data());
-  stream.avail_in = static_cast<uInt>(text.size());
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = static_cast<uInt>(packed.size());
-  deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
+  std::string packed(libdeflate_gzip_compress_bound(packer.get(), text.size()), '\0');
+  packed.resize(libdeflate_gzip_compress(packer.get(), text.data(), text.size(), packed.data(),
+                                         packed.size()));
   return packed;
-}
-
-// zlib's best takes several times as long for a tenth less, so only what is too large gets it.
-std::string packed_within(std::string_view text, std::size_t most_bytes) {
-  constexpr int quick_level = 3;
-  const std::string quick = gzipped(std::string(text), quick_level);
-  return quick.size() <= most_bytes ? quick : gzipped(std::string(text), Z_BEST_COMPRESSION);
-}
-
-Json newest(const Json& records) {
-  constexpr std::size_t list_length = 8;
-  std::vector<Json> listed;
-  std::ranges::copy_if(records, std::back_inserter(listed),
-                       [](const Json& record) { return record.value("rig_of", Json()).is_null(); });
-  std::ranges::stable_sort(listed, std::greater(),
-                           [](const Json& record) { return record.at("released"); });
-  listed.resize(std::min(listed.size(), list_length));
-  return listed;
-}
-
-// What a pair's page says of other models and devices. Its own come whole, in its part.
-Json brief_facts(Json site) {
-  for (const char* index : {"models", "hardware"}) {
-    for (Json& record : site[index][index]) {
-      Json brief;
-      for (const char* name :
-           {"slug", "name", "lineage", "params_b", "quality", "launch_price_usd"}) {
-        if (record.contains(name)) {
-          brief[name] = record[name];
-        }
-      }
-      record = std::move(brief);
-    }
-  }
-  site["support"]["hardware"].clear();
-  site["prices"]["models"].clear();
-  site.erase("newest_models");
-  site.erase("newest_hardware");
-  return site;
 }
 
 Json card_facts(const Json& site, const TemplateTexts& expanded) {
@@ -139,12 +97,14 @@ Json cards_of(const ExportSource& source, const ModelBlock& block, int workload)
   return cards;
 }
 
-// What brief_facts leaves out, for a model and for the devices from `first` to `last`.
-Json whole_records(const Json& site, std::size_t model, std::ptrdiff_t first, std::ptrdiff_t last) {
+// What brief_facts leaves out, for the devices from `first` to `last`.
+Json whole_devices(const Json& site, std::ptrdiff_t first, std::ptrdiff_t last) {
   const Json& devices = site.at("hardware").at("hardware");
-  Json records = {{"model", site.at("models").at("models").at(model)},
-                  {"hardware", Json::array_t(devices.begin() + first, devices.begin() + last)}};
-  records["offer"] = site.at("prices").at("models").at(records["model"]["slug"].get<std::string>());
+  Json records = {{"hardware", Json::array_t(devices.begin() + first, devices.begin() + last)}};
+  for (Json& device : records["hardware"]) {
+    device.erase("known");
+    device.erase("aliases");
+  }
   for (std::ptrdiff_t place = first; place < last; ++place) {
     const std::string slug = devices[place].at("slug");
     records["support"][slug] = site.at("support").at("hardware").at(slug);
@@ -154,103 +114,125 @@ Json whole_records(const Json& site, std::size_t model, std::ptrdiff_t first, st
 
 }  // namespace
 
-Json site_facts(ExportSource& source) {
-  Json site = index_documents(source);
-  for (const char* index : {"models", "hardware"}) {
-    for (Json& record : site[index][index]) {
-      for (const char* heavy : {"sources", "benchmarks", "unverified", "origin"}) {
-        record.erase(heavy);
-      }
-    }
+LightData::LightData(ExportSource& source, const Json& site, bool is_vouched_for,
+                     OutputDirectory& directory)
+    : source_(source),
+      site_(site),
+      is_vouched_for_(is_vouched_for),
+      directory_(directory),
+      summaries_(source),
+      model_digests_(source.selected_model_digests()) {
+  Checksum all;
+  for (const int model : source.selection().models.ids) {
+    all.add(model_digests_[model]);
   }
-  const Selection& selection = source.selection();
-  source.for_each({selection.models.ids.at(0)}, [&](Lane& lane, int model) {
-    lane.reader.read(source.dimensions(), model, lane.block);
-    site["speed_digits"] = json_or_null(lane.block.advice.speed_digits);  // the same for all
-    site["is_fitted"] = lane.block.advice.is_fitted;
-  });
-  const Json more = {{"estimator", name_of(source.dimensions().run.estimator)},
-                     {"devices_per_part", devices_per_part},
-                     {"counts",
-                      {{"models", with_commas(std::ssize(selection.models.ids))},
-                       {"hardware", with_commas(std::ssize(selection.hardware.ids))},
-                       {"results", with_commas(selection.result_count())}}},
-                     {"newest_models", newest(site["models"]["models"])},
-                     {"newest_hardware", newest(site["hardware"]["hardware"])}};
-  site.update(more);
-  return site;
+  digest_of_all_ = all.hex();
+  const std::ptrdiff_t count = std::ssize(source.selection().hardware.ids);
+  for (std::ptrdiff_t first = 0; first < count; first += devices_per_part) {
+    TextBuffer text;
+    open_document(text, whole_devices(site, first, std::min(first + devices_per_part, count)));
+    part_openings_.emplace_back(text.view());
+  }
 }
 
-void write_light_data(ExportSource& source, const Json& site, const TemplateTexts& expanded,
-                      OutputDirectory& directory) {
-  const Dimensions& dimensions = source.dimensions();
-  const Selection& selection = source.selection();
-  const auto store = [&](const std::string& stem, std::string_view packed) {
-    directory.add("light/" + stem + ".json.gz", packed, Content::description);
-  };
-  const auto add = [&](const std::string& stem, const auto& append) {
-    TextBuffer text;
+// An empty `made_from` is for what is quick to make.
+void LightData::add(const std::string& stem, const std::string& made_from, const auto& append) {
+  const std::string path = "light/" + stem + ".json.gz";
+  const std::string_view key = is_vouched_for_ ? std::string_view(made_from) : "";
+  if (!directory_.reuse(path, key, Content::description)) {
+    thread_local TextBuffer text;
+    text.clear();
     append(text);
-    store(stem, packed_within(text.view(), std::string::npos));
+    directory_.add(path, gzipped(text.view()), Content::description, key);
+  }
+}
+
+void LightData::write_indexes(const TemplateTexts& expanded) {
+  // The handler keeps the indexes and the templates until this changes.
+  Checksum edition;
+  edition.add(digest_of_all_);
+  const auto add_json = [&](const std::string& stem, const Json& document) {
+    const std::string json = json_text(document);
+    edition.add(json);
+    add(stem, "", [&](TextBuffer& text) { text << json; });
   };
-  add("catalog", [&](TextBuffer& text) {
-    text << json_text(members(site, {"models", "hardware", "newest_models", "newest_hardware"}));
-  });
-  add("card", [&](TextBuffer& text) { text << json_text(card_facts(site, expanded)); });
+  add_json("catalog", catalog_facts(site_));
+  add_json("card", card_facts(site_, expanded));
   for (const std::string_view view : viewer_templates) {
-    const std::string name(view);
-    add("templates/" + name, [&](TextBuffer& text) { text << json_text(expanded.at(name)); });
+    add_json(fmt::format("templates/{}", view), expanded.at(std::string(view)));
+  }
+  Json brief = brief_facts(site_);
+  brief["devices_per_part"] = devices_per_part;
+  brief["edition"] = edition.add(json_text(site_.at("prices"))).hex();
+  add_json("site", brief);
+}
+
+void LightData::write_model(Lane& lane, int model, PlanTables& plans) {
+  const Dimensions& dimensions = source_.dimensions();
+  const Selection& selection = source_.selection();
+  const std::string& slug = dimensions.models[model].slug;
+  const std::string& digest = model_digests_[model];
+  lane.reader.read_plans(dimensions, model, lane.block);
+  summaries_.add(lane.block);
+  plans.add(lane.block);
+  add("plans/model/" + slug, digest, [&](TextBuffer& text) { plans.append_of_model(model, text); });
+
+  bool is_whole = false;
+  const auto block = [&]() -> const ModelBlock& {
+    if (!std::exchange(is_whole, true)) {
+      lane.reader.read(dimensions, model, lane.block);
+    }
+    return lane.block;
+  };
+  add("picks/" + slug, digest, [&](TextBuffer& text) { append_picks(source_, block(), text); });
+  for (const int workload : selection.workloads.ids) {
+    add(fmt::format("cards/{}/{}", dimensions.workloads[workload].slug, slug), digest,
+        [&](TextBuffer& text) { text << json_text(cards_of(source_, block(), workload)); });
   }
 
-  Summaries summaries(source);
-  std::vector<std::vector<std::ptrdiff_t>> halved_parts(dimensions.models.size());
-  source.for_each_model([&](Lane& lane) {
-    const std::string& model = dimensions.models[lane.block.model_id].slug;
-    const std::vector<int>& devices = selection.hardware.ids;
-    summaries.add(lane.block);
-    const std::vector<int>& models = selection.models.ids;
-    const std::size_t place = std::ranges::find(models, lane.block.model_id) - models.begin();
-    Selection part = selection;
-    const auto part_of = [&](std::ptrdiff_t first, std::ptrdiff_t last) {
-      part.hardware.ids.assign(devices.begin() + first, devices.begin() + last);
-      TextBuffer text;
-      open_document(text, whole_records(site, place, first, last));
-      append_model_shard(dimensions, part, lane.block, append_key(text, "shard"));
-      return packed_within((text << '}').view(), most_part_bytes);
-    };
-    for (std::ptrdiff_t first = 0; first < std::ssize(devices); first += devices_per_part) {
-      const std::ptrdiff_t middle = first + devices_per_part / 2;
-      const std::ptrdiff_t last = std::min(first + devices_per_part, std::ssize(devices));
-      const std::string stem = fmt::format("parts/{}/{}", model, first / devices_per_part);
-      if (const std::string whole = part_of(first, last);
-          whole.size() <= most_part_bytes || last <= middle) {
-        store(stem, whole);
-      } else {
-        halved_parts[lane.block.model_id].push_back(first / devices_per_part);
-        store(stem + "-0", part_of(first, middle));
-        store(stem + "-1", part_of(middle, last));
-      }
-    }
-    add("picks/" + model, [&](TextBuffer& text) { append_picks(source, lane.block, text); });
-    for (const int workload : selection.workloads.ids) {
-      add(fmt::format("cards/{}/{}", dimensions.workloads[workload].slug, model),
-          [&](TextBuffer& text) { text << json_text(cards_of(source, lane.block, workload)); });
-    }
+  const auto place = std::ranges::lower_bound(selection.models.ids, model);
+  const Json records = {
+      {"model", site_.at("models").at("models").at(place - selection.models.ids.begin())},
+      {"offer", site_.at("prices").at("models").at(slug)}};
+  add("heads/" + slug, digest + json_text(records), [&](TextBuffer& text) {
+    open_document(text, records);
+    append_model_shard(dimensions, selection, block(), append_key(text, "shard"), ShardPiece::head);
+    text << '}';
   });
-  // Listed here, and not in a file for each, since hosts count files.
-  Json brief = brief_facts(site);
-  brief["halved_parts"] = Json::object();
-  for (const GridModel& model : dimensions.models) {
-    if (!halved_parts[model.id].empty()) {
-      brief["halved_parts"][model.slug] = halved_parts[model.id];
-    }
+  Selection part = selection;
+  const std::vector<int>& devices = selection.hardware.ids;
+  for (std::ptrdiff_t number = 0; number < std::ssize(part_openings_); ++number) {
+    const std::string& opening = part_openings_[number];
+    add(fmt::format("parts/{}/{}", slug, number), digest + opening, [&](TextBuffer& text) {
+      const std::ptrdiff_t last = std::min((number + 1) * devices_per_part, std::ssize(devices));
+      part.hardware.ids.assign(devices.begin() + number * devices_per_part, devices.begin() + last);
+      append_model_shard(dimensions, part, block(), append_key(text << opening, "shard"),
+                         ShardPiece::part);
+      text << '}';
+    });
   }
-  store("site", packed_within(json_text(brief), 0));
-  source.for_each(selection.hardware.ids, [&](const Lane& /*lane*/, int device) {
-    for (const int workload : selection.workloads.ids) {
-      add(fmt::format("summaries/{}/{}", dimensions.workloads[workload].slug,
-                      dimensions.hardware[device].slug),
-          [&](TextBuffer& text) { summaries.append_device_summary(device, {workload}, text); });
+}
+
+void LightData::write_models(PlanTables& plans) {
+  source_.for_each(source_.selection().models.ids,
+                   [&](Lane& lane, int model) { write_model(lane, model, plans); });
+}
+
+void LightData::write_devices(const PlanTables& plans, const TopPicks& top) {
+  const Dimensions& dimensions = source_.dimensions();
+  const std::string worded_from =
+      Checksum().add(digest_of_all_).add(json_text(site_.at("wording"))).hex();
+  source_.for_each(source_.selection().hardware.ids, [&](const Lane& /*lane*/, int device) {
+    const std::string& slug = dimensions.hardware[device].slug;
+    add("plans/hardware/" + slug, digest_of_all_,
+        [&](TextBuffer& text) { plans.append_of_device(device, text); });
+    for (const int workload : source_.selection().workloads.ids) {
+      add(fmt::format("summaries/{}/{}", dimensions.workloads[workload].slug, slug), worded_from,
+          [&](TextBuffer& text) {
+            open_document(text, {{"top", top.by_ram(device, workload)}});
+            summaries_.append_device_summary(device, {workload}, append_key(text, "summary"));
+            text << '}';
+          });
     }
   });
 }

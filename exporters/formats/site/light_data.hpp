@@ -2,17 +2,42 @@
 
 // light/: the data of the JSON export, cut so that one page reads little. client/light.js opens it.
 
+#include <string>
+#include <vector>
+
 #include "exporters/directory/output_directory.hpp"
+#include "exporters/formats/json/summaries.hpp"
+#include "exporters/formats/site/plan_tables.hpp"
 #include "exporters/formats/site/templates.hpp"
+#include "exporters/formats/site/top_picks.hpp"
 #include "exporters/reader/export_source.hpp"
 
 namespace fitgrid {
 
-// What every template sees as `site`: the indexes without their sources, and the front page's
-// lists.
-Json site_facts(ExportSource& source);
+class LightData {
+ public:
+  // Unless the results are vouched for, no file is taken from the earlier export, or by a later
+  // one.
+  LightData(ExportSource& source, const Json& site, bool is_vouched_for,
+            OutputDirectory& directory);
 
-void write_light_data(ExportSource& source, const Json& site, const TemplateTexts& expanded,
-                      OutputDirectory& directory);
+  // In this order. The models' files also fill the tables that the devices' are made from.
+  void write_indexes(const TemplateTexts& expanded);
+  void write_models(PlanTables& plans);
+  void write_devices(const PlanTables& plans, const TopPicks& top);
+
+ private:
+  void add(const std::string& stem, const std::string& made_from, const auto& append);
+  void write_model(Lane& lane, int model, PlanTables& plans);
+
+  ExportSource& source_;
+  const Json& site_;
+  bool is_vouched_for_;
+  OutputDirectory& directory_;
+  Summaries summaries_;
+  std::vector<std::string> model_digests_;  // by id, of the results and the filters
+  std::string digest_of_all_;
+  std::vector<std::string> part_openings_;  // the records of each part's devices
+};
 
 }  // namespace fitgrid

@@ -3,60 +3,30 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "exporters/formats/site/bundle.hpp"
 #include "exporters/formats/site/light_data.hpp"
-#include "exporters/formats/site/pair_worth.hpp"
+#include "exporters/formats/site/popularity.hpp"
+#include "exporters/formats/site/site_facts.hpp"
 #include "exporters/formats/site/site_pages.hpp"
 #include "exporters/page/wording.hpp"
-#include "schema/support/text.hpp"
 
 namespace fitgrid {
-
-EmbeddedFiles mustache_files();
-
 namespace {
 
-// Debian's build is a CommonJS script, without its notice.
-std::string mustache_module() {
-  return fmt::format(
-      "// mustache.js, github.com/janl/mustache.js. MIT License. Copyright Chris Wanstrath, Jan "
-      "Lehnardt and the mustache.js community.\n"
-      "const module = {{ exports: {{}} }}, exports = module.exports;\n{}\n"
-      "export default module.exports;\n",
-      embedded_content(mustache_files(), "mustache.min.js"));
-}
-
-// Comments on lines of their own, and indents, are a fifth of what a browser would download.
-std::string without_comments(std::string_view source) {
-  std::string kept;
-  bool is_in_comment = false;
-  for (const std::string& line : split_at(source, "\n")) {
-    const std::size_t end = line.find("*/");
-    const bool opens =
-        line.starts_with("/*") && (end == std::string::npos || end + 2 == line.size());
-    if (is_in_comment || opens) {
-      is_in_comment = end == std::string::npos;
-    } else if (!line.starts_with("//")) {
-      kept += line + '\n';
-    }
+void add_code(OutputDirectory& directory) {
+  const auto add = [&](const std::string& path, std::string_view text) {
+    directory.add(path, text, Content::description);
+  };
+  for (const char* module :
+       {"viewer/boot.js", "viewer/main.js", "viewer/card.js", "server/handler.js"}) {
+    add(module, bundled_module(module));
   }
-  return kept;
-}
-
-// A page waits for its style sheets, so they become one. The card's has only the theme beside it.
-void add_viewer(OutputDirectory& directory) {
-  constexpr std::string_view theme = "viewer/styles/theme.css";
-  std::string styles;
-  for (const auto& [path, content] : web_files()) {
-    if (path.starts_with("viewer/styles/")) {
-      styles += without_comments(content);
-    } else if (path.starts_with("viewer/")) {
-      const auto lead = path.ends_with(".css") ? embedded_content(web_files(), theme) : "";
-      directory.add(std::string(path), without_comments(fmt::format("{}{}", lead, content)),
-                    Content::description);
-    }
+  add("viewer/styles.css", bundled_styles("viewer/styles/"));
+  add("viewer/card.css", bundled_styles("viewer/card.css"));
+  for (const char* path : {"viewer/icon.svg", "server/package.json"}) {
+    add(path, embedded_content(web_files(), path));
   }
-  directory.add("viewer/styles.css", styles, Content::description);
-  directory.add("viewer/mustache.js", mustache_module(), Content::description);
+  add("server/handler.d.ts", embedded_content(web_files(), "types/server/handler.d.ts"));
 }
 
 std::set<std::string> exported_pages(const ExportSource& source) {
@@ -94,17 +64,19 @@ void write_site_export(ExportSource& source, const ExportOptions& all_options,
   for (const auto& [name, text] : texts) {
     directory.add("templates/" + name + ".mustache", text, Content::description);
   }
-  add_viewer(directory);
+  add_code(directory);
 
-  Json site = site_facts(source);
-  site["gzip"] = all_options.gzip;
-  write_light_data(source, site, expanded, directory);
-  const Addresses addresses(
-      options.base_url, exported_pages(source),
-      options.base_url.empty()
-          ? std::set<std::string>()
-          : worthiest_pairs(source, room_for_pairs(source, options, directory)));
-  write_site_pages(source, site, expanded, addresses, directory);
+  const Json site = site_facts(source, all_options);
+  LightData light(source, site, all_options.is_vouched_for, directory);
+  PlanTables plans(source);
+  light.write_indexes(expanded);
+  light.write_models(plans);
+  const TopPicks top(source, plans);
+  light.write_devices(plans, top);
+  const std::int64_t pair_count =
+      options.base_url.empty() ? 0 : room_for_pairs(source, options, directory);
+  write_site_pages(source, site, expanded, Addresses(options.base_url, exported_pages(source)),
+                   most_wanted_pairs(source, pair_count), top, directory);
 }
 
 }  // namespace fitgrid

@@ -11,6 +11,7 @@
 #include "exporters/formats/site/sitemap.hpp"
 #include "exporters/page/costs.hpp"
 #include "exporters/page/facts.hpp"
+#include "schema/support/checksum.hpp"
 
 namespace fitgrid {
 namespace {
@@ -28,16 +29,29 @@ Json faq_data(const Json& faq) {
   return {{"@context", "https://schema.org"}, {"@type", "FAQPage"}, {"mainEntity", questions}};
 }
 
-Json credits_of(const Dimensions& dimensions) {
-  Json credits = Json::array();
-  for (const Credit& credit : dimensions.credits) {
-    const bool is_web_address =
-        credit.url && (credit.url->starts_with("https://") || credit.url->starts_with("http://"));
-    credits.push_back({{"name", credit.name},
-                       {"license", json_or_null(credit.license)},
-                       {"url", is_web_address ? Json(*credit.url) : Json()}});
+// All that decides a page's HTML beside its own facts: the templates, the words, and as much of
+// `site` as a template names. So a new price leaves alone the pages that do not show it.
+std::string frame_digest(const Json& site, const TemplateTexts& expanded) {
+  Checksum digest;
+  std::string tags;
+  for (const auto& [name, text] : expanded) {
+    tags += name == "pair" || name == "model" || name == "hardware" || name == "layout" ? text : "";
+    digest.add(text);
   }
-  return credits;
+  const bool sees_all = tags.find("#site}}") != std::string::npos;
+  for (const auto& [name, part] : site.items()) {
+    if (sees_all || name == "wording" || name == "credits" || !part.is_structured() ||
+        tags.find("site." + name) != std::string::npos) {
+      digest.add(json_text(part));
+    }
+  }
+  // A link is left out where its page is.
+  for (const char* index : {"models", "hardware"}) {
+    for (const Json& record : site.at(index).at(index)) {
+      digest.add(record.at("slug").get<std::string>()).add(" ");
+    }
+  }
+  return digest.hex();
 }
 
 struct SitePage {
@@ -61,18 +75,20 @@ SitePage plain_page(const std::string& view, const std::string& template_name, c
 class PageWriter {
  public:
   PageWriter(ExportSource& source, const Json& site, const TemplateTexts& expanded,
-             const Addresses& addresses, OutputDirectory& directory)
+             const Addresses& addresses, const TopPicks& top, OutputDirectory& directory)
       : source_(source),
         addresses_(addresses),
+        top_(top),
         directory_(directory),
         pages_(source),
         site_(site),
+        frame_digest_(frame_digest(site, expanded)),
         pages_by_lane_(source.lane_count()) {
     const Dimensions& dimensions = source.dimensions();
     const PageChoice opening = opening_choice(source, 0);
     shared_ = {{"site", site},
                {"speed_digits", site.at("speed_digits")},
-               {"credits", credits_of(dimensions)},
+               {"credits", site.at("credits")},
                {"choice",
                 {{"workload", dimensions.workloads[opening.workload].slug},
                  {"mode", dimensions.modes.at(opening.mode).slug}}},
@@ -82,7 +98,7 @@ class PageWriter {
     }
   }
 
-  void write() {
+  void write(const std::vector<std::vector<int>>& pairs) {
     add(plain_page("", "home", site_));
     directory_.add("embed/index.html", renderers_[0].render("embed", {&shared_}, "../"),
                    Content::description);
@@ -91,6 +107,7 @@ class PageWriter {
     }
     add(plain_page("model", "model-list", site_));
     add(plain_page("hardware", "hardware-list", site_));
+    add(plain_page("credits", "credits", site_));
     for (const std::string_view view : viewer_views) {
       add(plain_page(std::string(view), "waiting", site_));
     }
@@ -100,7 +117,14 @@ class PageWriter {
                    Content::description);
     add_rankings("model", "models", "hardware", "hardware");
     add_rankings("hardware", "hardware", "model", "models");
-    source_.for_each_model([&](Lane& lane) { add_pairs(lane); });
+    std::vector<int> models = source_.selection().models.ids;
+    std::erase_if(models, [&](int model) { return pairs[model].empty(); });
+    source_.for_each(models, [&](Lane& lane, int model) {
+      lane.reader.read(source_.dimensions(), model, lane.block);
+      for (const int device : pairs[model]) {
+        add_pair(lane, device);
+      }
+    });
     std::vector<std::string> urls;
     for (const std::vector<std::string>& some : pages_by_lane_) {
       urls.insert(urls.end(), some.begin(), some.end());
@@ -129,9 +153,13 @@ class PageWriter {
     const char* from_view = page.slug.empty() ? "../" : "../../";
     const char* from_front = is_real ? "./" : "";
     const std::string& url = pages_by_lane_[lane].emplace_back(addresses_.base_url() + path);
-    directory_.add(path + "index.html",
-                   html(page, lane, path.empty() ? from_front : from_view, url),
-                   Content::description);
+    // Rendering takes most of the time. The few pages that are about no record see all of `site`.
+    const std::string made_from = page.slug.empty() ? "" : frame_digest_ + json_text(page.facts);
+    if (!directory_.reuse(path + "index.html", made_from, Content::description)) {
+      directory_.add(path + "index.html",
+                     html(page, lane, path.empty() ? from_front : from_view, url),
+                     Content::description, made_from);
+    }
   }
 
   // The rows that client/rankings.js gives for the same page.
@@ -169,6 +197,21 @@ class PageWriter {
     return rows;
   }
 
+  std::int64_t unsupported_count(Lane& lane, const std::string& kind, const std::string& slug,
+                                 const std::string& other) const {
+    SQLite::Statement query(
+        lane.database,
+        fmt::format(
+            "SELECT {} FROM best_fits WHERE {} = ? AND workload = ? AND fit = 'unsupported'", other,
+            kind));
+    SQLite::bind(query, slug, shared_.at("choice").at("workload").get<std::string>());
+    std::int64_t count = 0;
+    while (query.executeStep()) {
+      count += addresses_.is_exported(other + '/' + query.getColumn(0).getString()) ? 1 : 0;
+    }
+    return count;
+  }
+
   void add_rankings(const std::string& kind, const std::string& view, const std::string& other,
                     const std::string& other_view) {
     const Json& records = site_.at(view).at(view);
@@ -176,7 +219,11 @@ class PageWriter {
       const Json& record = records[place];
       const std::string slug = record.at("slug");
       Json rows = ranking(lane, kind, slug, other, other_view);
-      const Json counts = {{"name", record.at("name")},
+      const std::int64_t unsupported =
+          rows.empty() ? unsupported_count(lane, kind, slug, other) : 0;
+      const char* why_none = unsupported > 0 ? "unsupported" : "none";
+      const Json counts = {{"unsupported_count", unsupported},
+                           {"name", record.at("name")},
                            {"count", rows.size()},
                            {"total", site_.at(other_view).at(other_view).size()},
                            {"best", rows.empty() ? Json() : rows.front().at("name")}};
@@ -185,12 +232,15 @@ class PageWriter {
                        .template_name = kind,
                        .title = worded("title", "one_" + kind, counts),
                        .description = worded_variant("description", "one_" + kind,
-                                                     rows.empty() ? "none" : "", counts),
+                                                     rows.empty() ? why_none : "", counts),
                        .facts = counts};
       page.facts[kind] = record;
       if (kind == "hardware") {
+        const int device = source_.selection().hardware.ids[place];
+        const auto workload = static_cast<int>(opening_choice(source_, device).workload);
         page.facts.update(
-            price_members(source_.dimensions(), *find_slug(source_.dimensions().hardware, slug)));
+            price_members(source_.dimensions(), source_.dimensions().hardware[device]));
+        page.facts["top"] = top_.by_ram(device, workload).at("usual");
       }
       page.facts["listed"] = rows.size();
       page.facts["rows"] = std::move(rows);
@@ -198,32 +248,26 @@ class PageWriter {
     });
   }
 
-  void add_pairs(Lane& lane) {
-    const Dimensions& dimensions = source_.dimensions();
-    for (const int device : source_.selection().hardware.ids) {
-      const std::string slug =
-          dimensions.models[lane.block.model_id].slug + "-on-" + dimensions.hardware[device].slug;
-      if (!addresses_.has_pair_file(slug)) {
-        continue;
-      }
-      SitePage page = {.view = "can-run",
-                       .slug = slug,
-                       .template_name = "pair",
-                       .facts = pages_.page(lane, device)};
-      page.title = page.facts.at("title");
-      page.description = worded("description", "pair",
-                                {{"verdict", page.facts.at("verdict").at("text")},
-                                 {"summary", page.facts.at("summary").at("text")}});
-      page.json_ld = json_text(faq_data(page.facts.at("faq")));
-      add(page, lane.number);
-    }
+  // views/pair.js gives the handler the same head.
+  void add_pair(Lane& lane, int device) {
+    SitePage page = {
+        .view = "can-run", .template_name = "pair", .facts = pages_.page(lane, device)};
+    page.slug = page.facts.at("slug");
+    page.title = page.facts.at("title");
+    page.description = worded("description", "pair",
+                              {{"verdict", page.facts.at("verdict").at("text")},
+                               {"summary", page.facts.at("summary").at("text")}});
+    page.json_ld = json_text(faq_data(page.facts.at("faq")));
+    add(page, lane.number);
   }
 
   ExportSource& source_;
   const Addresses& addresses_;
+  const TopPicks& top_;
   OutputDirectory& directory_;
   PageMaker pages_;
   const Json& site_;
+  std::string frame_digest_;
   Json shared_;  // what every template sees
   std::deque<Renderer> renderers_;
   std::vector<std::vector<std::string>> pages_by_lane_;
@@ -232,14 +276,15 @@ class PageWriter {
 }  // namespace
 
 std::int64_t page_files_without_pairs(const Selection& selection, std::int64_t most_files) {
-  constexpr std::int64_t single_pages = 5;  // the front, the card, the two lists and 404.html
+  constexpr std::int64_t single_pages = 6;  // the front, card, credits, two lists and 404.html
   return single_pages + std::ssize(viewer_views) + std::ssize(selection.models.ids) +
          std::ssize(selection.hardware.ids) + most_sitemap_files(most_files);
 }
 
 void write_site_pages(ExportSource& source, const Json& site, const TemplateTexts& expanded,
-                      const Addresses& addresses, OutputDirectory& directory) {
-  PageWriter(source, site, expanded, addresses, directory).write();
+                      const Addresses& addresses, const std::vector<std::vector<int>>& pairs,
+                      const TopPicks& top, OutputDirectory& directory) {
+  PageWriter(source, site, expanded, addresses, top, directory).write(pairs);
 }
 
 }  // namespace fitgrid

@@ -28,6 +28,20 @@ std::string_view take_name(std::string_view& path) {
   return name;
 }
 
+// As JavaScript's URLSearchParams writes a value, but for the comma of a list.
+std::string form_encoded(std::string_view value) {
+  std::string encoded;
+  for (const char letter : value) {
+    if (is_ascii_letter(letter) || is_ascii_digit(letter) ||
+        std::string_view("*-._,").find(letter) != std::string_view::npos) {
+      encoded += letter;
+    } else {
+      encoded += letter == ' ' ? "+" : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+    }
+  }
+  return encoded;
+}
+
 }  // namespace
 
 std::string plain_text(const Json& value) {
@@ -83,8 +97,11 @@ Json TemplateScopes::link(Arguments arguments) const {
   std::string query;
   for (const std::string& argument : arguments.subspan(1)) {
     if (const std::size_t is = argument.find('='); is != std::string::npos) {
-      if (const std::string value = slug_at(argument.substr(is + 1)); !value.empty()) {
-        query += (query.empty() ? "?" : "&") + argument.substr(0, is + 1) + value;
+      const std::string value = slug_at(argument.substr(is + 1));
+      const bool is_default =
+          argument.starts_with("workload=") && value == slug_at("site.workloads.default");
+      if (!value.empty() && !is_default) {
+        query += (query.empty() ? "?" : "&") + argument.substr(0, is + 1) + form_encoded(value);
       }
       continue;
     }
@@ -93,7 +110,22 @@ Json TemplateScopes::link(Arguments arguments) const {
       return nullptr;
     }
   }
-  return root_ + addresses_.of(view, fmt::to_string(fmt::join(slugs, "-on-"))) + query;
+  return root_ + addresses_.of(view, fmt::to_string(fmt::join(slugs, "-on-")), query);
+}
+
+// Of the list's first item that reaches the value, in the member of the same name; else of its
+// last.
+std::int64_t TemplateScopes::place(Arguments arguments) const {
+  const Json& list = at(arguments[0]);
+  const std::string& path = arguments.back();
+  const std::string member = path.substr(path.rfind('.') + 1);
+  for (std::int64_t place = 0; list.is_array() && place < std::ssize(list); ++place) {
+    const Json* value = member_of(list[place], member);
+    if (arguments.size() > 1 && value != nullptr && *value >= at(path)) {
+      return place;
+    }
+  }
+  return std::ssize(list) - 1;
 }
 
 Json TemplateScopes::helped(std::string_view helper, Arguments arguments) {
@@ -106,6 +138,9 @@ Json TemplateScopes::helped(std::string_view helper, Arguments arguments) {
   }
   if (helper == "shown") {
     return at(first).is_null() ? "—" : shown_at(first, arguments.back());
+  }
+  if (helper == "place") {
+    return place(arguments);
   }
   if (helper == "some") {
     return !at(first).empty() && at(first) != 0;
@@ -131,7 +166,7 @@ Json TemplateScopes::helped(std::string_view helper, Arguments arguments) {
   }
   throw Error(ExitCode::bad_input,
               fmt::format("{{{{{} {}}}}} is no helper, or has the wrong number of arguments. The "
-                          "helpers are fixed, is, link, name, say, shown and some",
+                          "helpers are fixed, is, link, name, place, say, shown and some",
                           helper, fmt::join(arguments, " ")));
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// What a template's tag stands for. It mirrors viewer/template.js, and a test holds the two equal.
+// What a template's tag stands for. It mirrors views/template.js, and a test holds the two equal.
 
+#include <cstdint>
 #include <deque>
 #include <span>
 #include <string>
@@ -39,6 +40,7 @@ class TemplateScopes {
   Json helped(std::string_view helper, Arguments arguments);
   std::string said(Arguments arguments);
   [[nodiscard]] Json link(Arguments arguments) const;
+  [[nodiscard]] std::int64_t place(Arguments arguments) const;
 
   std::vector<const Json*> scopes_;
   const Addresses& addresses_;

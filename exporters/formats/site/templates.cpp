@@ -162,7 +162,9 @@ std::string Renderer::render(const std::string& name, std::vector<const Json*> s
   TemplateScopes stack(std::move(scopes), addresses_, root);
   JsonContext context(stack);
   try {
-    return parsed_->try_emplace(name, texts_.at(name)).first->second.render(context);
+    // The viewer's library drops other empty lines than this one, so none is kept.
+    return without_indents(
+        parsed_->try_emplace(name, texts_.at(name)).first->second.render(context));
   } catch (const Error& error) {
     throw template_error(name, error.what());
   }

@@ -129,8 +129,7 @@ export function trades(results, result) {
  * Whether it is the plan for the workload's own context and the device's own RAM.
  * @type {(results: ModelResults, result: FullResult) => boolean}
  */
-const isPicked = (results, { hardware, workload, plan }) =>
-  plan?.need === results.plan(hardware, workload).plan?.need;
+const isPicked = (results, result) => result.plan !== null && !results.isOtherPlan(result);
 
 /**
  * What each user gets when `max_users` ask at once.

@@ -97,7 +97,15 @@ export function costs(results, result) {
   const { words, prices } = indexes;
   const device = devicePrices(indexes, result.hardware);
   const api = apiPrices(indexes, model.slug);
-  const rows = costRows(results, result.hardware, result.workload);
+  // Plans for several users are made for the usual context and RAM alone.
+  const { quant, decode_tok_s, ttft_ms } = result;
+  const alone =
+    decode_tok_s && ttft_ms !== null
+      ? [{ users: 1, quant, decode_tok_s, total_tok_s: decode_tok_s, ttft_ms }]
+      : [];
+  const rows = results.isOtherPlan(result)
+    ? alone.map((served) => cost(results, result, served))
+    : costRows(results, result.hardware, result.workload);
   const machine_usd = rounded(machineUsd(results, result));
   const facts = {
     ...device,

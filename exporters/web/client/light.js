@@ -1,15 +1,20 @@
-// Opens a site's light/ data, from which one page reads about a tenth of what a shard holds.
+// Opens a site's light/ data, from which one page reads a small part of what a shard holds.
 
 /** @import * as Doc from '../schemas/fitgrid.js' */
 /** @import { Indexes, Read } from './dataset.js' */
 /** @import { PageChoice } from './page.js' */
+/** @import { Circumstances } from './results.js' */
 import { Dataset, readIndexes } from './dataset.js';
+import { joinedShard, planIn } from './light-rows.js';
 import { buildPage } from './page.js';
 import { ModelResults } from './results.js';
 
 /** @type {(index: { get: (slug: string) => object }, records: { slug: string }[]) => void} */
 const fill = (index, records) =>
   records.forEach((record) => Object.assign(index.get(record.slug), record));
+
+/** @param {Circumstances} circumstances */
+const areUsual = ({ context, ram }) => !context && ram === undefined;
 
 export class LightData {
   #files;
@@ -41,17 +46,24 @@ export class LightData {
   }
 
   /**
-   * Only the picks for one workload, which is enough to rank the model's devices.
+   * Only the picks for one workload, which is enough to rank the model's devices. With
+   * circumstances, which need the catalog, each is the plan for them; `context` is then the least.
    * @param {string} model
    * @param {string} workload
+   * @param {Circumstances} [circumstances]
    */
-  async picks(model, workload) {
-    const { models, workloads } = this.indexes;
+  async picks(model, workload, circumstances = {}) {
+    const { models, workloads, hardware } = this.indexes;
     const { slug } = models.get(model);
-    const { columns, picks } = await this.#files.file(`picks/${slug}`);
-    const byDevice = Object.entries(picks[workloads.get(workload).slug]);
+    const { slug: use } = workloads.get(workload);
+    const folder = areUsual(circumstances) ? 'picks' : 'plans/model';
+    const { columns, picks, plans } = await this.#files.file(`${folder}/${slug}`);
     const pairs = Object.fromEntries(
-      byDevice.map(([hardware, pick]) => [hardware, { [workload]: { pick } }]),
+      hardware.all.map((device) => {
+        const pick =
+          picks?.[use][device.slug] ?? planIn(plans[device.slug], device, use, circumstances);
+        return [device.slug, { [use]: { pick } }];
+      }),
     );
     const shard = { model: slug, columns: { pick: columns }, pairs };
     return new ModelResults(this.indexes, /** @type {any} */ (shard));
@@ -64,30 +76,60 @@ export class LightData {
    */
   async results(model, hardware) {
     const { models, hardware: devices, support } = this.indexes;
-    const place = devices.all.indexOf(devices.get(hardware)) / this.site.devices_per_part;
+    const place = devices.all.indexOf(devices.get(hardware));
     const { slug } = models.get(model);
-    const number = Math.floor(place);
-    const { halved_parts: halved } = this.site;
-    const isHalved = Object.hasOwn(halved, slug) && halved[slug].includes(number);
-    const half = isHalved ? `-${Math.floor(place * 2) % 2}` : '';
-    const { shard, ...records } = await this.#files.file(`parts/${slug}/${number}${half}`);
-    fill(models, [records.model]);
-    this.indexes.prices.models[model] = records.offer;
-    fill(devices, records.hardware);
-    Object.assign(support.hardware, records.support);
-    return new ModelResults(this.indexes, shard);
+    const [head, part] = await Promise.all([
+      this.#files.file(`heads/${slug}`),
+      this.#files.file(`parts/${slug}/${Math.floor(place / this.site.devices_per_part)}`),
+    ]);
+    fill(models, [head.model]);
+    this.indexes.prices.models[model] = head.offer;
+    fill(devices, part.hardware);
+    Object.assign(support.hardware, part.support);
+    return new ModelResults(this.indexes, (part.joined ??= joinedShard(head.shard, part.shard)));
+  }
+
+  /** @type {(hardware: string, workload: string) => Promise<any>} */
+  #ofDevice(hardware, workload) {
+    const { workloads, hardware: devices } = this.indexes;
+    return this.#files.file(
+      `summaries/${workloads.get(workload).slug}/${devices.get(hardware).slug}`,
+    );
   }
 
   /**
    * @param {string} hardware
    * @param {string} workload the only one that it holds
+   * @param {Circumstances} [circumstances] as for `picks`
    * @returns {Promise<Doc.DeviceSummary>}
    */
-  async summary(hardware, workload) {
-    const { workloads, hardware: devices } = this.indexes;
-    return this.#files.file(
-      `summaries/${workloads.get(workload).slug}/${devices.get(hardware).slug}`,
-    );
+  async summary(hardware, workload, circumstances = {}) {
+    if (areUsual(circumstances)) return (await this.#ofDevice(hardware, workload)).summary;
+    const { models, modes } = this.indexes;
+    const device = this.indexes.hardware.get(hardware);
+    const file = await this.#files.file(`plans/hardware/${device.slug}`);
+    const columns = ['model', ...file.columns];
+    const [scores, speed] = ['rank_scores', 'decode_tok_s'].map((name) => columns.indexOf(name));
+    const rows = models.all
+      .map(({ slug }) => [slug, ...planIn(file.plans[slug], device, workload, circumstances)])
+      .filter((row) => row[scores]);
+    /** @type {(mode: number) => number[]} */
+    const order = (mode) =>
+      [...rows.keys()].sort(
+        (a, b) => rows[b][scores][mode] - rows[a][scores][mode] || rows[b][speed] - rows[a][speed],
+      );
+    const rankings = Object.fromEntries(modes.all.map(({ slug }, mode) => [slug, order(mode)]));
+    return { $schema: '', hardware, columns, workloads: { [workload]: { rows, rankings } } };
+  }
+
+  /**
+   * The best model for a device, the fastest good one, and the one for long contexts, each with
+   * its plan's figures and command.
+   * @type {(hardware: string, workload: string, ram?: number) => Promise<Record<string, any>[]>}
+   */
+  async topPicks(hardware, workload, ram) {
+    const { top } = await this.#ofDevice(hardware, workload);
+    return top[String(ram)] ?? top.usual;
   }
 
   /**

@@ -1,7 +1,7 @@
 // Finds models and devices by the names that people type, as `fitgrid show` does. It mirrors
 // schema/support/name_index.cpp, and a test holds the two equal.
 
-/** @import { Device, Model } from '../schemas/fitgrid.js' */
+/** @import { Known } from '../schemas/fitgrid.js' */
 /** @import { Spelling } from './spelling.js' */
 import { buildName } from './build-name.js';
 import {
@@ -15,44 +15,17 @@ import {
 } from './spelling.js';
 
 /** @typedef {{ slug: string, name: string }} Named */
-/** @typedef {{ names: string[], aliases: string[], isDesktop?: boolean, gib?: number | null }} Known */
+/** @typedef {Named & { known: Known }} Nameable */
 /** @typedef {Spelling & { typed: string, isLaptop: boolean }} Query */
 
 /**
- * @param {Model} model
- * @returns {Known}
- */
-function knownModel({ name, hf_repo, gguf_repo, ollama }) {
-  const bare = [hf_repo, gguf_repo].map((repo) => repo?.slice(repo.indexOf('/') + 1));
-  return {
-    names: hf_repo ? [name, hf_repo] : [name],
-    aliases: [gguf_repo, ...bare, ollama].flatMap((alias) => alias ?? []),
-  };
-}
-
-/**
- * @param {Device} device
- * @returns {Known}
- */
-function knownDevice({ name, segment, aliases, vendor, compute_units: cores, ...device }) {
-  const isLaptop = segment ? segment === 'laptop' : namesALaptop(spellingOf(name).words);
-  const byCores =
-    vendor === 'apple' && cores && aliases[0] ? [`${aliases[0]} ${cores}-core GPU`] : [];
-  return {
-    names: [name],
-    aliases: [...aliases, ...byCores],
-    isDesktop: device.memory_kind === 'discrete' && !isLaptop,
-    gib: device.rig_of ? null : device.memory_gib,
-  };
-}
-
-/**
  * One for each of a record's names; the slug's comes first.
- * @type {(record: Named, known: Known) => Entry[]}
+ * @type {(record: Nameable) => Entry[]}
  * @typedef {{ record: Named, words: string[], whole: string, bare: string, gib: number | null,
  *   isDesktop: boolean, isTag: boolean, isSlug: boolean }} Entry
  */
-function entriesOf(record, { names, aliases, isDesktop = false, gib = null }) {
+function entriesOf(record) {
+  const { names, aliases, is_desktop_card: isDesktop, memory_gib: gib } = record.known;
   const spellings = [record.slug, ...names, ...aliases].map(spellingOf);
   const size = gib ?? spellings.find((spelling) => spelling.gib)?.gib ?? null;
   return spellings.map(({ words, bare }, place) => ({
@@ -111,20 +84,12 @@ export class Names {
   #readings;
   #withoutBuild;
 
-  /** @param {Model[]} models */
+  /** @param {Nameable[]} models */
   static ofModels = (models) =>
-    new Names(
-      models.flatMap((model) => entriesOf(model, knownModel(model))),
-      modelReadings,
-      (typed) => buildName(typed).model,
-    );
+    new Names(models.flatMap(entriesOf), modelReadings, (typed) => buildName(typed).model);
 
-  /** @param {Device[]} devices */
-  static ofHardware = (devices) =>
-    new Names(
-      devices.flatMap((device) => entriesOf(device, knownDevice(device))),
-      deviceReadings,
-    );
+  /** @param {Nameable[]} devices */
+  static ofHardware = (devices) => new Names(devices.flatMap(entriesOf), deviceReadings);
 
   /**
    * @param {Entry[]} entries
@@ -187,20 +152,33 @@ export class Names {
   }
 
   /**
-   * What `find` gives, and then all whose words start as the typed ones do.
+   * All that `find` gives, and all whose words start as the typed ones do. What is typed as one
+   * word must be so in the name: "m1" starts "M1 Max", but not "MI300X 192GB".
+   * @param {string} typed
+   */
+  matching(typed) {
+    const query = queryOf(typed);
+    if (typed.trim() && !query.words.length) return [];
+    const starts = query.words.reduce((joined, word) => {
+      const longer = joined.at(-1) + word;
+      const isJoined = isNumeric(word) && typed.toLowerCase().includes(longer);
+      return isJoined ? joined.with(-1, longer) : [...joined, word];
+    }, /** @type {string[]} */ ([]));
+    const begun = this.#where(query, null, ({ words }) =>
+      starts.every((start) => words.some((_, at) => keyOf(words.slice(at)).startsWith(start))),
+    );
+    return typed.trim() ? [...new Set([...this.find(typed), ...begun])] : begun;
+  }
+
+  /**
+   * What `matching` gives, the likeliest first.
    * @param {string} typed
    */
   suggest(typed) {
-    const query = queryOf(typed);
-    const begun = this.#where(query, null, ({ words }) =>
-      query.words.every(
-        (wanted) => words.some((word) => word.startsWith(wanted)) || containsWords(words, [wanted]),
-      ),
-    );
-    if (!typed.trim()) return begun;
-    if (!query.words.length) return [];
+    const all = this.matching(typed);
+    if (!typed.trim()) return all;
     return [
-      ...new Set([...this.find(typed), ...begun.sort((a, b) => a.slug.length - b.slug.length)]),
+      ...new Set([...this.find(typed), ...all.sort((a, b) => a.slug.length - b.slug.length)]),
     ];
   }
 

@@ -119,12 +119,15 @@ export class ModelResults {
    */
   plan(hardware, workload, { context, ram } = {}) {
     const { indexes, shard } = this;
-    const { slug } = indexes.workloads.get(workload);
+    // The rungs' workload may be one that a filter left out.
+    const slug = context ? workload : indexes.workloads.get(workload).slug;
     const { rows, support } = shard.plans[indexes.hardware.get(hardware).slug];
     const task = shard.tasks.findIndex(
-      (each) => each.workload === slug && (context ? each.context_tokens === context : each.is_usual),
+      (each) =>
+        each.workload === slug && (context ? each.context_tokens === context : each.is_usual),
     );
-    if (task < 0) throw new NotExported(`This export has no plan for ${slug} at ${context} tokens.`);
+    if (task < 0)
+      throw new NotExported(`This export has no plan for ${slug} at ${context} tokens.`);
     const installed = this.installedRam(hardware, ram);
     /** @type {PlanRow} */
     const plan = rows
@@ -133,6 +136,15 @@ export class ModelResults {
     const need = this.need(plan.need);
     const budget = record(shard.columns.support, support[need.runtime]);
     return this.#joined(hardware, slug, plan.result, { ...budget, ...need, plan });
+  }
+
+  /**
+   * Whether it is a plan for another context or size of RAM than the usual plan's.
+   * @param {FullResult} result
+   */
+  isOtherPlan({ hardware, workload, plan }) {
+    const usual = this.plan(hardware, workload).plan;
+    return plan !== null && plan.result !== usual?.result;
   }
 
   /**

@@ -1,24 +1,28 @@
 // The card that other sites put in an iframe: embed/?pair={model}-on-{hardware}.
 
 import { Words } from '../client/wording.js';
-import { fetchJson, root } from './fetch.js';
-import { rendered } from './template.js';
+import { rendered } from '../views/template.js';
+import { fetchJson, hasRealAddresses as isReal, root } from './fetch.js';
+import { parsed } from './parts/dom.js';
 
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 const query = new URLSearchParams(location.search);
 const pair = query.get('pair')?.toLowerCase() ?? '';
 query.delete('pair');
-const isReal = 'realAddresses' in document.documentElement.dataset;
 const href = `${root}${isReal ? `can-run/${pair}/` : `#/can-run/${pair}`}${query.size ? `?${query}` : ''}`;
 
 /**
- * The cards hold the recommended quant alone, so another takes the viewer's data.
- * @type {(model: string, hardware: string, workload: string, quant: string) => Promise<object>}
+ * The cards hold the usual plan alone, so another takes the viewer's data.
+ * @type {(model: string, hardware: string, workload: string) => Promise<object>}
  */
-async function inQuant(model, hardware, workload, quant) {
+async function asChosen(model, hardware, workload) {
   const data = await (await import('../client/light.js')).LightData.open(fetchJson);
-  const slug = data.indexes.quants.all.find((known) => known.slug.toLowerCase() === quant)?.slug;
-  return slug ? (await data.results(model, hardware)).result(hardware, workload, slug) : {};
+  const results = await data.results(model, hardware);
+  const typed = query.get('quant')?.toLowerCase();
+  const quant = data.indexes.quants.all.find(({ slug }) => slug.toLowerCase() === typed)?.slug;
+  if (quant) return results.result(hardware, workload, quant);
+  const [context, ram] = ['context', 'ram'].map((name) => parseInt(query.get(name) ?? ''));
+  return results.plan(hardware, workload, { context, ram: ram >= 0 ? ram : undefined });
 }
 
 async function show() {
@@ -37,10 +41,9 @@ async function show() {
     speed_digits: card.speed_digits,
   };
   for (const name of Object.keys(columns)) facts[name] = columns[name][place];
-  const quant = query.get('quant')?.toLowerCase();
-  if (quant && quant !== facts.quant.toLowerCase())
-    Object.assign(facts, await inQuant(model, hardware, workload, quant));
-  main.replaceChildren(...rendered(card.template, facts, { words: new Words(card.wording) }));
+  if (['quant', 'context', 'ram'].some((name) => query.get(name)))
+    Object.assign(facts, await asChosen(model, hardware, workload));
+  main.replaceChildren(parsed(rendered(card.template, facts, { words: new Words(card.wording) })));
 }
 
 show()

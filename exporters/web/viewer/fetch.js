@@ -1,4 +1,9 @@
+import { unpackedJson } from '../views/unpack.js';
+
+// An export joins the modules, in viewer/.
 export const root = new URL('../', import.meta.url);
+
+export const hasRealAddresses = 'realAddresses' in document.documentElement.dataset;
 
 const patienceMs = 60_000;
 
@@ -12,10 +17,5 @@ export async function fetchJson(path) {
     signal: AbortSignal.timeout(patienceMs),
   });
   if (!response.ok) throw new Error(`${path}: the server answered ${response.status}.`);
-  const body = await response.blob();
-  // Some servers unpack a .gz file on the way, so its first byte decides and not its name.
-  const isGzip = new Uint8Array(await body.slice(0, 1).arrayBuffer())[0] === 0x1f;
-  return new Response(
-    isGzip ? body.stream().pipeThrough(new DecompressionStream('gzip')) : body,
-  ).json();
+  return unpackedJson(await response.blob());
 }

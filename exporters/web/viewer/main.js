@@ -1,93 +1,37 @@
 // Shows the view that the address names, and again whenever the address changes.
 
-/** @import { Route } from './routes.js' */
-/** @import { BriefSite, Choice, Shown } from './site.js' */
-import { root } from './fetch.js';
-import { setControls, watchControls } from './parts/controls.js';
+/** @import { Route } from '../views/routes.js' */
+import { catalogViews, loadView } from '../views/load.js';
+import { changed, choicesOf, parsedRoute } from '../views/routes.js';
+import { hasRealAddresses, root } from './fetch.js';
+import { address, openHere, routeOf } from './here.js';
+import { earlyChoices, setControls, watchControls } from './parts/controls.js';
 import { watchDemos } from './parts/demo.js';
-import { all, one, replaceChanged } from './parts/dom.js';
+import { all, one, parsed } from './parts/dom.js';
 import { showSnippet } from './parts/embed.js';
 import { offerGuess } from './parts/gpu-guess.js';
+import { heatMapView } from './parts/heat-map.js';
 import { showLadder } from './parts/ladder.js';
+import { rememberRam, withRememberedRam } from './parts/memory.js';
 import { pairPicker } from './parts/picker.js';
 import { keepPlace, restorePlace } from './parts/place.js';
 import { showPricePlot } from './parts/price-plot.js';
-import { address, changed, hasRealAddresses, NotFound, routeOf } from './routes.js';
-import { openCatalog, openSite, templateOf } from './site.js';
-import { pairView } from './views/pair.js';
+import { holdStill, redraw } from './parts/redraw.js';
 
-const views = new Set(['', 'can-run', 'model', 'hardware', 'compare', 'heatmap', 'accuracy']);
+const views = { ...catalogViews, heatmap: heatMapView };
 
 const [main, loading, failure] = ['main', '#loading', '#failure'].map((name) => one(name));
 
 /** @param {Route} route */
 const pageOf = ({ view, slug }) => `${view}/${slug}`;
 
-// The ladder moves without new HTML, and what a referrer adds to an address means nothing here.
-const needsNoHtml = /^(context|cache|ref|utm_.*|.*clid)$/;
+/** @param {Route} route */
+const keyOf = (route) => pageOf(route) + choicesOf(route);
 
-/**
- * All of an address that the HTML depends on.
- * @param {Route} route
- */
-function keyOf(route) {
-  const choices = Object.entries(route.query).filter(([name]) => !needsNoHtml.test(name));
-  return address({ ...route, query: Object.fromEntries(choices) });
-}
-
-let shownPage = main.querySelector('[data-waiting]') ? '' : String(main.dataset.shows);
-const [firstView, firstSlug] = shownPage.split('/');
-let shownKey = shownPage && keyOf({ view: firstView, slug: firstSlug, query: {} });
+const served = parsedRoute(String(main.dataset.shows));
+let shownPage = main.querySelector('[data-waiting]') ? '' : pageOf(served);
+let shownKey = shownPage && keyOf(served);
 let latest = 0;
-
-/**
- * With "Chat" as "chat", and without choices that the site does not have.
- * @type {(site: BriefSite, route: Route) => Route}
- */
-function forgiven(site, route) {
-  /** @param {string | undefined} text */
-  const plain = (text) => text?.toLowerCase().replace(/[^a-z\d]/g, '');
-  const indexes = { workload: site.workloads.all, mode: site.modes.all, quant: site.quants.all };
-  const choices = Object.entries(indexes).map(([name, known]) => {
-    const typed = route.query[name];
-    const found =
-      known.find(({ slug }) => slug === typed) ??
-      known.find(
-        (each) =>
-          typed && [each.slug, 'name' in each ? each.name : ''].map(plain).includes(plain(typed)),
-      );
-    return [name, found?.slug];
-  });
-  return changed(route, Object.fromEntries(choices));
-}
-
-/** @type {(site: BriefSite, route: Route, choice: Choice) => Promise<Shown>} */
-async function viewOf(site, route, choice) {
-  if (!views.has(route.view)) throw new NotFound(site.t('no_such_view'));
-  if (route.view === 'can-run')
-    return (await Promise.all([pairView(site, route, choice), templateOf('pair')]))[0];
-  const catalog = await openCatalog();
-  return catalog.views[route.view](catalog, route, choice);
-}
-
-/** @type {(typed: Route) => Promise<Shown & { route: Route, content: Element[] }>} */
-async function load(typed) {
-  const site = await openSite();
-  const forgivenRoute = forgiven(site, typed);
-  const { workload = site.defaults.workload, mode = site.defaults.mode } = forgivenRoute.query;
-  const choice = { workload, mode };
-  /** @type {Shown} */
-  const shown = await viewOf(site, forgivenRoute, choice).catch((error) => {
-    if (!(error instanceof NotFound)) throw error;
-    return { template: 'not-found', facts: { reason: error.message, choices: error.choices } };
-  });
-  const { template, facts, route = forgivenRoute } = shown;
-  return {
-    ...shown,
-    route,
-    content: site.render(await templateOf(template), { choice, ...facts }, route),
-  };
-}
 
 /** @type {(state: 'loading' | 'failed' | 'ready', isOtherPage: boolean) => void} */
 function setState(state, isOtherPage) {
@@ -103,104 +47,124 @@ function retitle(route) {
   const title = one('title');
   title.textContent = `${one('h1').textContent}${title.dataset.suffix ?? ''}`;
   // The rest of the head was written for the page that the server sent.
-  if (pageOf(route) === main.dataset.shows || one('[data-missing]')) return;
+  if (pageOf(route) === pageOf(served) || one('[data-missing]')) return;
   const stale = 'script[type="application/ld+json"], meta[name=description], meta[property^="og:"]';
   for (const element of all(`${stale}, link[rel=canonical], meta[name=robots]`)) element.remove();
 }
 
-/** @param {boolean} isArrival by a link, the history or a reload, and not by a control */
-async function show(isArrival) {
+/**
+ * Adds what only a script can, to the page that is now shown.
+ * @param {Route} route
+ */
+function enliven(route) {
+  setState('ready', false);
+  [shownPage, shownKey] = [pageOf(route), keyOf(route)];
+  const isOurs =
+    location.hash.startsWith('#/') || (hasRealAddresses && /^(#chosen)?$/.test(location.hash));
+  if (isOurs && address(route) !== location.href)
+    history.replaceState(history.state, '', address(route));
+  setControls(route);
+  picker.follow();
+  showLadder();
+  showPricePlot();
+  showSnippet(route);
+  offerGuess(route);
+  for (const link of all('.masthead nav a')) {
+    const target = routeOf(new URL(String(link.getAttribute('href')), location.href));
+    link.ariaCurrent = pageOf(target) === shownPage ? 'page' : null;
+  }
+}
+
+/**
+ * @param {Element | null} [control] what the reader used, which stays where it is on the screen. With
+ *   none, they have arrived by a link, the history or a reload.
+ */
+async function show(control) {
   const turn = ++latest;
-  let route = routeOf(location);
+  const route = routeOf(location);
   if (route.view === 'embed') return location.reload();
   const isOtherPage = pageOf(route) !== shownPage;
-  if (keyOf(route) !== shownKey) {
+  if (keyOf(route) === shownKey) enliven(route);
+  else {
     setState('loading', isOtherPage);
-    const shown = await load(route).catch((error) => console.warn(error));
+    const shown = await openHere()
+      .then((site) => loadView(site, route, views))
+      .catch((error) => console.warn(error));
     if (turn !== latest) return; // the reader moved on while this loaded
     if (!shown) return setState('failed', isOtherPage);
     const focused = document.activeElement;
-    ({ route } = shown);
-    replaceChanged(main, shown.content);
-    setState('ready', false);
-    if (isOtherPage) retitle(route);
-    shown.draw?.(main);
-    if (turn > 1 && !main.contains(focused))
+    const settle = holdStill(control ?? null);
+    redraw(parsed(shown.content), isOtherPage);
+    if (isOtherPage) retitle(shown.route);
+    enliven(shown.route);
+    shown.draw?.();
+    settle();
+    if (turn > 1 && !main.contains(document.activeElement))
       ((!isOtherPage && document.getElementById(focused?.id ?? '')) || main).focus({
         preventScroll: true,
       });
   }
-  setState('ready', false);
-  [shownPage, shownKey] = [pageOf(route), keyOf(route)];
-  if (
-    address(route) !== location.href &&
-    (location.hash.startsWith('#/') || (hasRealAddresses && !location.hash))
-  )
-    history.replaceState(history.state, '', address(route));
-  setControls(route);
-  picker.follow();
-  showLadder(route, choose);
-  showPricePlot();
-  showSnippet(route);
-  offerGuess(route);
-  for (const link of all('.masthead nav a'))
-    link.ariaCurrent =
-      pageOf(routeOf(new URL(String(link.getAttribute('href')), location.href))) === shownPage
-        ? 'page'
-        : null;
-  if (isArrival) restorePlace(isOtherPage && turn > 1);
+  if (!control) main.style.minHeight = '';
+  restorePlace(control ? 'stay' : turn > 1 ? 'top' : 'served');
 }
 
-/** @param {Route} route */
-function go(route) {
+/** @type {(route: Route, control?: Element) => void} */
+function go(route, control) {
   keepPlace();
   history.pushState(null, '', address(route));
-  show(true);
+  show(control);
 }
 
-/** @param {Route['query']} changes */
-function choose(changes) {
+/** @type {(changes: Route['query'], control: Element) => void} */
+function choose(changes, control) {
+  if (changes.ram !== undefined) rememberRam(changes.ram);
   history.replaceState(history.state, '', address(changed(routeOf(location), changes)));
-  show(false);
+  show(control);
 }
 
 /** @param {MouseEvent} event */
 function followLink(event) {
   const link = event.target instanceof Element ? event.target.closest('a[href]') : null;
-  if (
-    !link ||
-    event.defaultPrevented ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.shiftKey ||
-    event.altKey
-  )
-    return;
+  const isModified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (!link || event.defaultPrevented || isModified) return;
   const url = new URL(String(link.getAttribute('href')), location.href);
   const route = routeOf(url);
+  const isView = route.view === 'can-run' || Object.hasOwn(views, route.view);
   if (link.matches('.skip')) main.focus();
-  else if (
-    url.href.startsWith(root.href) &&
-    views.has(route.view) &&
-    !link.hasAttribute('target')
-  ) {
+  else if (url.href.startsWith(root.href) && isView && !link.hasAttribute('target')) {
     picker.forgetTyping();
     const { workload, mode } = link.closest('.masthead') ? routeOf(location).query : {};
-    go({ ...route, query: { workload, mode, ...route.query } });
+    const next = { ...route, query: { workload, mode, ...route.query } };
+    // A link to a pair promises a figure, and a link to the same pair's answer leads up to it.
+    const isPromise = route.view === 'can-run';
+    const isChoice = pageOf(route) === shownPage && (!isPromise || link.id);
+    go(isPromise ? next : withRememberedRam(next), isChoice ? link : undefined);
   } else return;
   event.preventDefault();
+}
+
+/** The address, with the reader's RAM and with what they chose before this script arrived. */
+function firstRoute() {
+  const route = routeOf(location);
+  const isPromise =
+    route.view === 'can-run' && (history.state || document.referrer.startsWith(root.href));
+  const early = earlyChoices();
+  if (early.ram !== undefined) rememberRam(early.ram);
+  return changed(isPromise ? route : withRememberedRam(route), early);
 }
 
 // The address is about to change beneath them.
 for (const link of all('a[href]:not(.skip), link[rel=icon]'))
   link.setAttribute('href', /** @type {HTMLAnchorElement} */ (link).href);
-replaceChanged(main, [...main.children]);
 
-const picker = pairPicker(go);
+const first = firstRoute();
+if (keyOf(first) !== keyOf(routeOf(location)))
+  history.replaceState(history.state, '', address(first));
+const picker = pairPicker((route, control) => go(withRememberedRam(route), control));
 watchControls(choose);
 watchDemos();
 addEventListener('click', followLink);
-addEventListener('popstate', () => show(true));
-addEventListener('online', () => failure.hidden || show(true));
-one('#retry').onclick = () => show(true);
-show(true);
+addEventListener('popstate', () => show());
+addEventListener('online', () => failure.hidden || show());
+one('#retry').onclick = () => show();
+show();

@@ -40,6 +40,43 @@ export async function serve(folder, base = '/') {
   return Object.assign(host, { url: `http://127.0.0.1:${server.address().port}${base}` });
 }
 
+/** The site's own handler, reading its folder but for the paths that `isHidden` takes. */
+export async function handlerOf(folder, isHidden = () => false) {
+  const { createHandler } = await import(join(folder, 'server/handler.js'));
+  return createHandler((path) =>
+    isHidden(path) ? null : readFile(join(folder, path)).catch(() => null),
+  );
+}
+
+/** Serves a site through its handler. Gives the front page's address. */
+export async function serveByHandler(folder, base) {
+  const handle = await handlerOf(folder);
+  const server = createServer(async (request, response) => {
+    const reply = await handle(new Request(`http://127.0.0.1${request.url}`));
+    response.writeHead(reply.status, Object.fromEntries(reply.headers));
+    response.end(Buffer.from(await reply.arrayBuffer()));
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return `http://127.0.0.1:${server.address().port}${base}`;
+}
+
+export async function freePort() {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Waits for a server that the test has started. */
+export async function whenListening(port) {
+  for (let tries = 0; tries < 600; ++tries) {
+    if (await fetch(`http://127.0.0.1:${port}/`).catch(() => null)) return;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  throw new Error(`Nothing listens on port ${port}.`);
+}
+
 export function launchChromium() {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
     ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),

@@ -12,6 +12,14 @@ export const phone = {
   deviceScaleFactor: 2,
 };
 
+const entities = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+/** The first group of each match, as text. */
+export const found = (html, pattern) =>
+  [...html.matchAll(pattern)].map(([, text]) =>
+    text.replace(/&(\w+);/g, (_, name) => entities[name]),
+  );
+
 /** A site in which only `count` of the grid's pairs have a file. */
 export function siteWithPairs(grid, count, ...options) {
   const site = (...more) => grid.export('site', '--base-url', baseUrl, ...options, ...more);
@@ -65,6 +73,9 @@ export async function assertSaysAllOf(page, tab) {
   const text = await tab.textContent('main');
   const sentences = [
     page.title,
+    page.demo && page.plan.text,
+    page.demo && page.plan.gives_up,
+    page.plan.ram_note,
     page.mode.description,
     page.demo?.warm_reply,
     ...[
@@ -84,7 +95,11 @@ export async function assertSaysAllOf(page, tab) {
       ...page.alternatives,
       ...(page.demo ? page.costs.lines : []),
     ].map((part) => part?.text),
-    ...[...page.improvements, ...page.trades].flatMap((step) => [step.text, step.gain]),
+    ...[...page.improvements, ...page.trades].flatMap((step) => [
+      step.text,
+      step.gain,
+      step.command,
+    ]),
     ...page.upgrades.map(({ cost_text }) => cost_text),
     ...page.commands.flatMap(({ command, note }) => [command, note]),
     ...page.faq.flatMap(({ question, answer }) => [question, answer]),

@@ -1,21 +1,49 @@
 // A control's name is a choice in the address, so that every state of a view can be linked to.
 
-/** @import { Route } from '../routes.js' */
+/** @import { Route } from '../../views/routes.js' */
 import { all, one } from './dom.js';
+import { sliderTokens } from './ladder.js';
 
-/** @typedef {(changes: Route['query']) => void} Choose */
+/** @typedef {(changes: Route['query'], control: Element) => void} Choose */
+
+const namedControls = () =>
+  /** @type {HTMLInputElement[]} */ (all('main :is(input, select)[name]'));
+
+/**
+ * A control's choice, less the others that it rules out: the control's `data-clears`.
+ * @param {HTMLInputElement} control
+ * @returns {Route['query']}
+ */
+function choiceOf(control) {
+  const { name, value, type, checked } = control;
+  const cleared = control.closest('[data-clears]')?.getAttribute('data-clears')?.split(' ') ?? [];
+  const changes = Object.fromEntries(cleared.map((other) => [other, '']));
+  if (type === 'range') return { ...changes, [name]: sliderTokens(control) };
+  return { ...changes, [name]: type === 'checkbox' && !checked ? '' : value };
+}
+
+/** What the reader chose while the scripts were still on their way. */
+export function earlyChoices() {
+  const touched = namedControls().filter((control) => {
+    if (control instanceof HTMLSelectElement) return control.selectedIndex > 0;
+    if (/radio|checkbox/.test(control.type)) return control.checked && !control.defaultChecked;
+    return control.value !== control.defaultValue;
+  });
+  return /** @type {Route['query']} */ (Object.assign({}, ...touched.map(choiceOf)));
+}
 
 /** @param {Route} route */
 export function setControls({ query }) {
-  for (const control of /** @type {HTMLInputElement[]} */ (all('main :is(input, select)[name]'))) {
+  for (const control of namedControls()) {
     const value = query[control.name];
-    if (control.type === 'radio')
+    if (control.type === 'range') control.value = control.defaultValue;
+    else if (control.type === 'radio')
       control.checked = value ? control.value === value : control.defaultChecked;
     else if (control.type === 'checkbox') control.checked = Boolean(value);
     else if (control.value !== (value ?? '')) control.value = value ?? '';
   }
   for (const table of all('table.long')) {
-    const order = query.sort ?? table.dataset.sorted ?? '';
+    const order = query.sort?.replace('price_usd', 'machine_usd') ?? table.dataset.sorted ?? '';
     table.classList.toggle('whole', Boolean(query.all));
     for (const button of all('[name=sort]', table)) {
       const isSorter = button.id === `sort-${order.replace(/^-/, '')}`;
@@ -64,36 +92,14 @@ function switchTheme() {
 /** @param {Choose} choose */
 export function watchControls(choose) {
   one('main').addEventListener('input', (event) => {
-    const { name, value, type, checked } = /** @type {HTMLInputElement} */ (event.target);
-    if (name) choose({ [name]: type === 'checkbox' && !checked ? '' : value });
+    const control = /** @type {HTMLInputElement} */ (event.target);
+    if (control.name) choose(choiceOf(control), control);
   });
   addEventListener('click', ({ target }) => {
     if (!(target instanceof HTMLButtonElement)) return;
     if (target.name)
-      choose({ [target.name]: target.name === 'sort' ? nextOrder(target) : target.value });
+      choose({ [target.name]: target.name === 'sort' ? nextOrder(target) : target.value }, target);
     else if ('copies' in target.dataset) copy(target);
     else if (target.id === 'theme') switchTheme();
-  });
-}
-
-/**
- * By the address's `sort`: a member, after a "-" for descending. Unknown values go last in either
- * direction, since an unknown price is not a low one.
- * @template Row
- * @param {Row[]} rows
- * @param {string | undefined} order
- * @param {Record<string, (row: Row) => unknown>} keys for what is not sorted by its own member
- */
-export function sorted(rows, order = '', keys = {}) {
-  const column = order.replace(/^-/, '');
-  const keyOf = Object.hasOwn(keys, column)
-    ? keys[column]
-    : (/** @type {any} */ row) => row[column];
-  return rows.toSorted((first, second) => {
-    const [a, b] = [keyOf(first) ?? null, keyOf(second) ?? null];
-    if (a === null || b === null) return Number(a === null) - Number(b === null);
-    const difference =
-      typeof a === 'string' ? a.localeCompare(String(b), 'en', { numeric: true }) : a - b;
-    return order.startsWith('-') ? -difference : difference;
   });
 }

@@ -34,26 +34,10 @@ export const h = (tag, attributes, ...children) =>
 export const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
-/** @type {WeakMap<Element, string>} */
-const sources = new WeakMap();
-
-/**
- * Leaves each child in place whose markup is as it was, and with it the focus and any typing.
- * @param {Element} parent
- * @param {Element[]} children
- */
-export function replaceChanged(parent, children) {
-  const earlier = new Map([...parent.children].map((child) => [sources.get(child), child]));
-  const wanted = children.map((child) => {
-    const source = child.outerHTML.replace(/\s+/g, ' ').replace(/ ?([<>]) ?/g, '$1');
-    const kept = earlier.get(source) ?? child;
-    earlier.delete(source);
-    sources.set(kept, source);
-    return kept;
-  });
-  for (const child of [...parent.children]) if (!wanted.includes(child)) child.remove();
-  wanted.forEach((child, place) => {
-    if (parent.children[place] !== child)
-      parent.insertBefore(child, parent.children[place] ?? null);
-  });
+/** @param {string} markup in which Mustache has escaped every name */
+export function parsed(markup) {
+  const holder = document.createElement('template');
+  // eslint-disable-next-line no-restricted-properties -- see above
+  holder.innerHTML = markup;
+  return holder.content;
 }

@@ -1,4 +1,4 @@
-/** @import { Route } from '../routes.js' */
+/** @import { Route } from '../../views/routes.js' */
 import { root } from '../fetch.js';
 import { h, one } from './dom.js';
 
@@ -6,13 +6,15 @@ import { h, one } from './dom.js';
  * The HTML that puts this page's card on another site.
  * @param {Route} route
  */
-export function showSnippet({ slug, query: { quant, workload } }) {
+export function showSnippet({ slug, query: { quant, workload, context, ram } }) {
   const section = one('[data-section=embed]');
   if (!section) return;
   const query = new URLSearchParams({
     pair: slug,
     ...(quant && { quant }),
     ...(workload && { workload }),
+    ...(context && { context }),
+    ...(ram && { ram }),
   });
   const src = `${root}embed/?${query}`;
   const card = h('iframe', {

@@ -1,8 +1,8 @@
 // Offers "what can I run?" for the GPU that WebGL names. The name never leaves the browser.
 
-/** @import { Route } from '../routes.js' */
-import { address, leadingTo } from '../routes.js';
-import { openCatalog } from '../site.js';
+/** @import { Route } from '../../views/routes.js' */
+import { leadingTo } from '../../views/routes.js';
+import { address, openCatalog } from '../here.js';
 import { h, one } from './dom.js';
 
 const mostGuesses = 8;

@@ -1,10 +1,10 @@
 // Search boxes for a model and a device, after the ARIA combobox pattern.
 
 /** @import { Named } from '../../client/names.js' */
-/** @import { Route } from '../routes.js' */
-/** @import { Kind, Site } from '../site.js' */
-import { changed, leadingTo, routeOf } from '../routes.js';
-import { openCatalog } from '../site.js';
+/** @import { Route } from '../../views/routes.js' */
+/** @import { Kind } from '../../views/site.js' */
+import { changed, leadingTo } from '../../views/routes.js';
+import { openCatalog, routeOf } from '../here.js';
 import { h, one } from './dom.js';
 
 const mostSuggestions = 50;
@@ -38,12 +38,22 @@ class SearchBox {
       this.isTyped = true;
       this.open();
     };
+    // Coming back to a box selects its text, so that typing starts afresh.
+    let wasFocused = false;
+    input.onpointerdown = () => (wasFocused = document.activeElement === input);
     input.onclick = () => {
-      if (!this.isTyped) input.select();
+      if (!this.isTyped || !wasFocused) input.select();
       this.open();
     };
     input.onkeydown = (event) => this.keydown(event);
-    input.onblur = () => this.close();
+    input.onblur = ({ relatedTarget }) => {
+      this.close();
+      // Only on the way to the other box: elsewhere the reader has turned to something else.
+      if (relatedTarget instanceof Element && relatedTarget.matches('[data-picks]'))
+        this.accept(false);
+    };
+    if (this.isTyped && document.activeElement?.matches(`[data-picks]:not(#${input.id})`))
+      this.accept(false);
     // A press on the list must not take the focus, or the list would close before the click.
     this.list.onmousedown = (event) => event.preventDefault();
     if (this.isTyped && document.activeElement === input) this.open();
@@ -76,27 +86,23 @@ class SearchBox {
     else this.input.removeAttribute('aria-activedescendant');
   }
 
-  /** @type {(options: HTMLElement[], otherwise?: string) => void} */
-  showList(options, otherwise = '') {
+  /** @type {(options: HTMLElement[], note?: string) => void} */
+  showList(options, note = '') {
     if (document.activeElement !== this.input) return;
-    const none = h('li', { role: 'option', 'aria-disabled': 'true' }, otherwise);
-    this.list.replaceChildren(...(options.length ? options : [none]));
+    const remark = h('li', { role: 'option', 'aria-disabled': 'true' }, note);
+    this.list.replaceChildren(...options, ...(note ? [remark] : []));
     this.list.hidden = false;
     this.list.scrollTop = 0;
     this.input.ariaExpanded = 'true';
   }
 
-  /** @type {(site: Site, record: Named, place: number) => HTMLElement} */
-  option(site, record, place) {
-    const detail =
-      this.kind === 'model'
-        ? site.t('billions', record)
-        : site.words.shown('memory_gib', site.hardware.get(record.slug).memory_gib);
+  /** @type {(record: Named & { detail: string }, place: number) => HTMLElement} */
+  option(record, place) {
     const option = h(
       'li',
       { role: 'option', id: `${this.input.id}-${place}` },
       h('span', {}, record.name),
-      h('small', {}, detail),
+      h('small', {}, record.detail),
     );
     option.onclick = ({ pointerType }) => {
       if (pointerType === 'touch') this.input.blur(); // or the keyboard would cover the answer
@@ -114,15 +120,19 @@ class SearchBox {
     const names = site.names[this.kind];
     if (this.kind === 'model') this.labelOf = ({ slug }) => site.labelIn(typed, slug);
     const suggested = names.suggest(typed);
-    this.found = (suggested.length ? suggested : names.near(typed)).slice(
-      0,
-      typed ? mostSuggestions : undefined,
+    const listed = suggested.length ? suggested : names.near(typed);
+    const { choices, help } = site.offered(
+      this.kind,
+      listed.slice(0, typed ? mostSuggestions : undefined),
+      typed,
     );
+    this.found = choices;
     this.showList(
-      this.found.map((record, place) => this.option(site, record, place)),
-      this.words.noMatch,
+      choices.map((record, place) => this.option(record, place)),
+      choices.length ? help : this.words.noMatch,
     );
-    this.highlight(typed && (names.find(typed).length === 1 || suggested.length === 1) ? 0 : -1);
+    const meant = [names.find(typed), suggested].find(({ length }) => typed && length === 1)?.[0];
+    this.highlight(choices.findIndex(({ slug }) => slug === meant?.slug));
   }
 
   close() {
@@ -161,7 +171,7 @@ class SearchBox {
 /**
  * A pick leads to the pair's page once there are two, and before that to the ranking. In a
  * comparison it adds a column.
- * @param {(route: Route) => void} go
+ * @param {(route: Route, control?: Element) => void} go
  */
 export function pairPicker(go) {
   /** @type {SearchBox[]} */
@@ -176,11 +186,11 @@ export function pairPicker(go) {
     if (route.view === 'compare') {
       const name = kind === 'model' ? 'models' : 'hardware';
       box.set(null);
-      go(changed(route, { [name]: [route.query[name] ?? [], slug].flat().join(',') }));
+      go(changed(route, { [name]: [route.query[name] ?? [], slug].flat().join(',') }), box.input);
     } else if (slugs.length < 2) go(leadingTo(route, kind, [slug]));
     else {
       const build = boxes[0].label;
-      const next = leadingTo(route, 'can-run', slugs);
+      const next = leadingTo(route, 'can-run', slugs, { ram: route.query.ram });
       go(build ? changed(next, { build, quant: undefined }) : next);
     }
   }

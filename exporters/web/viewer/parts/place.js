@@ -12,12 +12,14 @@ export function keepPlace() {
   history.replaceState({ place: scrollers().map((box) => [box.scrollLeft, box.scrollTop]) }, '');
 }
 
-/** @param {boolean} isNewPage which starts at its top */
-export function restorePlace(isNewPage) {
+/** @param {'stay' | 'top' | 'served'} otherwise where a page starts that has not been seen before */
+export function restorePlace(otherwise) {
   /** @type {[number, number][]} */
-  const place = history.state?.place ?? (isNewPage ? [[0, 0]] : []);
-  place.forEach(([left, top], at) => scrollers()[at]?.scrollTo(left, top));
+  const place = history.state?.place ?? (otherwise === 'top' ? [[0, 0]] : []);
+  if (otherwise !== 'stay')
+    place.forEach(([left, top], at) => scrollers()[at]?.scrollTo(left, top));
   isMoving = false;
+  keepPlace();
 }
 
 history.scrollRestoration = 'manual';
