@@ -79,7 +79,8 @@ void ModelPlans::list_errands() {
     return std::pair(errand->row.workload_id, errand->row.context_tokens);
   });
   for (const auto& errand : errands_) {
-    block_.tasks.emplace_back(errand->row).id = std::ssize(block_.tasks) - 1;
+    errand->row.id = std::ssize(block_.tasks);
+    block_.tasks.push_back(errand->row);
   }
   std::ranges::stable_sort(errands_, {}, [](const auto& errand) {
     const Workload& workload = errand->task.workload;
