@@ -62,7 +62,11 @@ class JsonContext : public mustache::basic_context<std::string> {
  public:
   explicit JsonContext(TemplateScopes& scopes) : scopes_(scopes) {}
 
-  void push(const mustache::data* data) override { scopes_.push(*sources_.at(data)); }
+  // Unlike mustache.js, the library also enters the value of an inverted section.
+  void push(const mustache::data* data) override {
+    const bool is_inverted = data->is_false() || data->is_empty_list();
+    scopes_.push(is_inverted ? scopes_.value_of_tag(".") : *sources_.at(data));
+  }
   void pop() override { scopes_.pop(); }
   const mustache::data* get_partial(const std::string& /*name*/) const override { return nullptr; }
 
