@@ -1,5 +1,8 @@
-#include <ctime>
+#include <algorithm>
+#include <cmath>
+#include <random>
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include "schema/results/block_encoding.hpp"
@@ -22,19 +25,7 @@ SQLite::Database scratch_database(const std::filesystem::path& file) {
   return database;
 }
 
-// Calls `write` on blocks, and counts only its time and the commit's.
-double writing_rate(const GridEstimator& estimator, std::int64_t stride, SQLite::Database& database,
-                    const std::function<void(const ModelBlock&, PackedBlock&)>& write) {
-  const GridShape& shape = estimator.dimensions().shape();
-  ModelBlock block;
-  PackedBlock packed;
-  double seconds = 0;
-  double rows = 0;
-  for (std::int64_t model = 0; model < shape.models; model += stride) {
-    with_advice ? estimator.estimate_block(model, block) : estimator.estimate_cells(model, block);
-  }
-  return static_cast<double>(results) * CLOCKS_PER_SEC / static_cast<double>(std::clock() - start);
-}
+}  // namespace
 
 double textbook_writer_rate(const GridEstimator& estimator, const std::filesystem::path& file) {
   const TemporaryPath removed(file);
@@ -50,7 +41,14 @@ double textbook_writer_rate(const GridEstimator& estimator, const std::filesyste
   SQLite::Statement insert(database, "INSERT INTO results VALUES (?, ?, ?, ?" + marks + ")");
   const Dimensions& dimensions = estimator.dimensions();
   const GridShape& shape = dimensions.shape();
-  return writing_rate(estimator, textbook_stride, database, [&](auto& block, PackedBlock& packed) {
+  ModelBlock block;
+  PackedBlock packed;
+  double seconds = 0;
+  double rows = 0;
+  for (std::int64_t model = 0; model < shape.models; model += textbook_stride) {
+    estimator.estimate_cells(model, block);
+    pack_block(shape, block, packed);
+    const Stopwatch stopwatch;
     for (std::int64_t index = 0; index < std::ssize(packed.cells); ++index) {
       insert.bind(1, dimensions.models[block.model_id].slug);
       insert.bind(2, dimensions.hardware[index / shape.quants / shape.workloads].slug);
@@ -67,7 +65,27 @@ double textbook_writer_rate(const GridEstimator& estimator, const std::filesyste
       insert.exec();
       insert.reset();
     }
-  });
+    seconds += stopwatch.seconds();
+    rows += static_cast<double>(packed.cells.size());
+  }
+  const Stopwatch commit;
+  database.exec("COMMIT");
+  return rows / (seconds + commit.seconds());
+}
+
+double plain_write_seconds(double bytes, const std::filesystem::path& file) {
+  constexpr std::size_t piece_bytes = 1 << 20;
+  std::string piece(piece_bytes, ' ');
+  std::ranges::generate(
+      piece, [random = std::minstd_rand()]() mutable { return static_cast<char>(random()); });
+  const TemporaryPath removed(file);
+  const Stopwatch stopwatch;
+  const FileDescriptor out(file, O_WRONLY | O_CREAT | O_EXCL);
+  for (auto pieces = std::llround(bytes / piece_bytes); pieces > 0; --pieces) {
+    out.write(piece);
+  }
+  out.sync();
+  return stopwatch.seconds();
 }
 
 }  // namespace fitgrid::bench

@@ -19,6 +19,14 @@ void print_line(std::string_view name, double value, std::string_view unit,
 
 }  // namespace
 
+double bytes_below(const std::filesystem::path& folder) {
+  double bytes = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    bytes += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
+  }
+  return bytes;
+}
+
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return values[values.size() / 2];
@@ -51,12 +59,6 @@ Cost repeated(int times, const std::function<Cost()>& measure) {
 
 void Report::figure(std::string_view name, double value, std::string_view unit) {
   print_line(name, value, unit, "");
-}
-
-void Report::at_least(std::string_view name, double value, double target, std::string_view unit) {
-  misses_ += value < target ? 1 : 0;
-  print_line(name, value, unit,
-             fmt::format("{} at least {}", value < target ? "MISSED" : "met", target));
 }
 
 void Report::at_most(std::string_view name, double value, double target, std::string_view unit) {

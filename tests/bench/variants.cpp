@@ -68,14 +68,6 @@ RealLists sound_file_lists() {
   return sound;
 }
 
-double bytes_below(const std::filesystem::path& folder) {
-  double bytes = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    bytes += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
-  }
-  return bytes;
-}
-
 struct TailNight {
   Cost run;
   double bytes = 0;
