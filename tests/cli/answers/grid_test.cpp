@@ -127,6 +127,8 @@ TEST(BundledGrid, HasNoContradictionAndAnswersTheDocumentedQueries) {
   }
   box.must_run(removal);
 #endif
+  box.must_run({"ingest", box.write("tune.json", R"({"variant_of": "qwen-3.6-27b",
+      "gguf_repo": "us/tune-GGUF", "files": {"Q4_K_M": 16800000000}})")});
   box.must_run({"compute"});
   expect_no_contradiction(box);
   expect_sound_advice(box);
@@ -134,7 +136,7 @@ TEST(BundledGrid, HasNoContradictionAndAnswersTheDocumentedQueries) {
   EXPECT_GE(box.results("SELECT count(*) AS n FROM machine_prices JOIN hardware ON slug = hardware "
                         "WHERE segment = 'datacenter' AND rent_usd_per_hour > 0")[0]["n"],
             30);
-  ASSERT_GE(documented_queries().size(), 16);
+  ASSERT_GE(documented_queries().size(), 18);
   for (const std::string& sql : documented_queries()) {
     EXPECT_FALSE(json::parse(box.must_run({"query", "--format", "json", sql})).empty()) << sql;
   }

@@ -77,9 +77,12 @@ std::string description_of(const std::string& view, const std::string& manual) {
 TEST(Query, TheManualDescribesEveryViewAndColumn) {
   const Computed box;
   const std::string manual = read_file(source_dir() / "docs/sql.md");
+  // Two views are said to have the columns of `plans` and `results`.
   const nlohmann::json columns = box.results(
       "SELECT v.name AS view, c.name FROM sqlite_schema v, pragma_table_info(v.name) c "
-      "WHERE v.type = 'view' AND v.name NOT GLOB '_*' AND v.name <> 'best_fits'");
+      "WHERE v.type = 'view' AND v.name NOT GLOB '_*' AND NOT ("
+      "v.name IN ('best_fits', 'variant_fits') AND c.name IN (SELECT name FROM "
+      "pragma_table_info('plans') UNION SELECT name FROM pragma_table_info('results')))");
   ASSERT_GT(columns.size(), 150);
   for (const nlohmann::json& column : columns) {
     EXPECT_THAT(description_of(column.value("view", ""), manual),
