@@ -43,11 +43,17 @@ std::string mlx_steps(const Making& making) {
                      needs_of_family(making.model).has_own_code ? " --trust-remote-code" : "");
 }
 
+std::string_view compressor_scheme(const Quant& quant) {
+  if (quant.slug == "AWQ") {
+    return "W4A16_ASYM";
+  }
+  return quant.slug == "INT4" ? "W4A16" : "NVFP4";
+}
+
 // LLM Compressor has no command line. Routers and towers stay at 16 bits, as in its examples.
 std::string compressor_steps(const Making& making) {
   const bool has_own_code = needs_of_family(making.model).has_own_code;
   const bool is_awq = making.quant.slug == "AWQ";
-  const char* scheme = is_awq ? "W4A16_ASYM" : making.quant.slug == "INT4" ? "W4A16" : "NVFP4";
   const std::string script = fmt::format(
       "import sys, transformers as t, llmcompressor as c; "
       "from llmcompressor.modifiers.quantization import QuantizationModifier as Q; {}"
@@ -59,7 +65,8 @@ std::string compressor_steps(const Making& making) {
       making.model.architecture.vision_parameters > 0 && !has_own_code
           ? "AutoModelForImageTextToText"
           : "AutoModelForCausalLM",
-      has_own_code ? ", trust_remote_code=True" : "", is_awq ? "A(), " : "", scheme);
+      has_own_code ? ", trust_remote_code=True" : "", is_awq ? "A(), " : "",
+      compressor_scheme(making.quant));
   return fmt::format("python3 -c {} {} {}", shell_quoted(script), making.from, making.to);
 }
 
