@@ -86,7 +86,8 @@ const char* pick_contradiction(const ResultRow& planned) {
     if (other.cell.has_speed && !picked.cell.has_speed) {
       return "it is recommended and does not run, though another quant does";
     }
-    if (other.cell.has_speed && !other.cell.is_snug && !planned.cell.has_speed) {
+    // A plain result may take the memory or the RAM that a plan leaves to the desktop.
+    if (is_on_device(other.outcome.fit) && !other.cell.is_snug && !planned.cell.has_speed) {
       return "it has no plan, though a quant runs";
     }
   }
