@@ -212,7 +212,7 @@ const std::vector<GroupNeed>& Choices::needs(Task& task) {
     const WeightFootprint& weights = first.quantized.footprint;
     constexpr int many = 1024;
     task.needs.push_back(
-        {weights.total_mgib + weights.vision_mgib + weights.tower_in_ram_mgib,
+        {&first, weights.total_mgib + weights.vision_mgib + weights.tower_in_ram_mgib,
          weights.total_mgib - weights.less_embedding_mgib + weights.tower_in_ram_mgib,
          first.context, (loaded_context(first, many, first.context_tokens).cache_mgib - 1) / many});
   }

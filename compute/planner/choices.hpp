@@ -46,6 +46,7 @@ struct ChoiceScope {
 
 // What the first choice of a group takes for a task, kept small since every search reads it.
 struct GroupNeed {
+  const Demand* first = nullptr;
   std::int64_t weights_mgib = 0;    // with a tower
   std::int64_t host_part_mgib = 0;  // of those, what stays in RAM beside a card
   ContextFootprint context;

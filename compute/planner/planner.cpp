@@ -15,6 +15,15 @@ double fit_factor(Fit fit) {
   return fit_factor_pct(fit) / 100.0;
 }
 
+// A model's demands far outgrow the processor's cache, so a trial mostly waits for memory.
+void prefetch(const Demand& demand) {
+  constexpr std::size_t line_bytes = 64;
+  const auto bytes = std::as_bytes(std::span(&demand, 1));
+  for (std::size_t place = 0; place < bytes.size(); place += line_bytes) {
+    __builtin_prefetch(&bytes[place]);
+  }
+}
+
 }  // namespace
 
 UsableMemory memory_for_plans(const Offer& offer, const PlanLimits& limits) {
@@ -65,7 +74,7 @@ class Planner::Search {
 
   // By how much the group's first choice overfills the device, at the least.
   [[nodiscard]] std::int64_t excess_mgib(const Candidate& candidate) const {
-    const GroupNeed& need = needs_[candidate.group - choices_.groups().data()];
+    const GroupNeed& need = need_of(candidate);
     const UsableMemory& memory = candidate.offer->memory;
     const std::int64_t cache_mgib = std::max(
         need.context.cache_mgib, limits_.tokens_each ? 0 : limits_.users * need.each_user_mgib);
@@ -75,10 +84,9 @@ class Planner::Search {
            (limits_.raises_gpu_share ? memory.raisable_mgib : 0);
   }
 
-  // True if one of its choices is now the best.
-  bool try_group(Candidate& candidate) {
-    const ChoiceGroup& group = *candidate.group;
-    if (!could_win(candidate.ceiling) || !allows(group)) {
+  // Whether its bounds leave the group a chance.
+  [[nodiscard]] bool is_worth_trying(Candidate& candidate) const {
+    if (!could_win(candidate.ceiling) || !allows(*candidate.group)) {
       return false;
     }
     const std::int64_t excess = excess_mgib(candidate);
@@ -89,12 +97,29 @@ class Planner::Search {
     }
     Known known = known_of(candidate);
     known.is_offloaded = excess > 0;
-    if (!could_win(candidate.ceiling, known, std::min(known.ttft_ms, known.batched_ttft_ms))) {
+    return could_win(candidate.ceiling, known, std::min(known.ttft_ms, known.batched_ttft_ms));
+  }
+
+  // The first from `place` on that is worth trying, or else the end. It sends for its demand.
+  [[nodiscard]] int next_to_try(std::span<Candidate> candidates, int place) const {
+    for (; place < std::ssize(candidates) && could_win(candidates[place].group->ceiling); ++place) {
+      if (is_worth_trying(candidates[place])) {
+        prefetch(*need_of(candidates[place]).first);
+        return place;
+      }
+    }
+    return static_cast<int>(candidates.size());
+  }
+
+  // True if one of its choices is now the best.
+  bool try_group(Candidate& candidate) {
+    const ChoiceGroup& group = *candidate.group;
+    if (limits_.users > 1 && !could_serve(candidate)) {
       return false;
     }
     const UsableMemory memory = memory_for_plans(*candidate.offer, limits_);
     bool has_won = try_choice(candidate, group.first, memory);
-    known = known_of(candidate);
+    const Known known = known_of(candidate);
     for (int id = group.first + 1; id < group.first + group.count; ++id) {
       const Choice& choice = choices_[id];
       if (allows(choice) &&
@@ -107,7 +132,9 @@ class Planner::Search {
   }
 
   bool try_choice(Candidate& candidate, int choice, const UsableMemory& memory) {
-    const Demand& demand = choices_.demand(choice, task_);
+    const bool is_first = choice == candidate.group->first;
+    const Demand& demand = is_first ? *need_of(candidate).first : choices_.demand(choice, task_);
+    prefetch(demand);
     const Offer& offer = *candidate.offer;
     const Placed placed = place(demand.quantized.footprint, context_of(demand), memory);
     const bool is_offloaded = !is_on_device(placed.fit);
@@ -116,12 +143,11 @@ class Planner::Search {
         (takes_yarn && candidate.group->is_in_ollama)) {
       return false;
     }
-    const bool is_first = choice == candidate.group->first;
     const Pace pace = expected_pace(candidate, demand, placed, is_first && !is_offloaded);
     Known known{.load = load_, .expected_tok_s = pace.decode_tok_s, .is_offloaded = is_offloaded};
     const double speed = cautious_speed_factor(demand, offer, placed.placement, pace, known);
     if (is_first) {
-      (limits_.users > 1 ? candidate.several : candidate.alone) = known;
+      (limits_.users > 1 ? candidate.several : alone_of(candidate)) = known;
     }
     const bool is_compromised = is_offloaded && !is_usable_speed(demand, pace.decode_tok_s);
     const double ease = candidate.ease * (is_offloaded ? offload_ease_ : 1);
@@ -150,6 +176,10 @@ class Planner::Search {
   }
 
  private:
+  [[nodiscard]] const GroupNeed& need_of(const Candidate& candidate) const {
+    return needs_[candidate.group - choices_.groups().data()];
+  }
+
   [[nodiscard]] bool may_offload() const { return !limits_.is_on_device && limits_.users == 1; }
 
   [[nodiscard]] ContextFootprint context_of(const Demand& demand) const {
@@ -170,6 +200,18 @@ class Planner::Search {
         rates, demand.work, placed.placement,
         is_kept ? candidate.pace : predict_pace(rates, demand.work, placed.placement),
         limits_.users);
+  }
+
+  // Most groups lose even at their expected pace, which is far less work than a trial.
+  bool could_serve(Candidate& candidate) const {
+    const Demand& first = *need_of(candidate).first;
+    const Pace pace = expected_pace(candidate, first, {}, true);
+    candidate.several = {.load = load_,
+                         .expected_tok_s = pace.decode_tok_s,
+                         .token_ms = 1000 / (pace.decode_tok_s * first.quantized.speed_credit),
+                         .ttft_ms = pace.ttft_ms,
+                         .batched_ttft_ms = pace.ttft_ms};
+    return could_win(candidate.ceiling, candidate.several, pace.ttft_ms);
   }
 
   // With each lever at the low end of its gain.
@@ -198,15 +240,20 @@ class Planner::Search {
     return factor;
   }
 
+  [[nodiscard]] Known& alone_of(Candidate& candidate) const {
+    return load_.context_tokens < candidate.alone.load.context_tokens ? candidate.shorter
+                                                                      : candidate.alone;
+  }
+
   // As much of its trials as holds for this search.
-  [[nodiscard]] Known known_of(const Candidate& candidate) const {
+  [[nodiscard]] Known known_of(Candidate& candidate) const {
     // Several users wait for each other's prompts and tokens, so all of such a load counts.
     if (const Load& was = candidate.several.load; was.users > 1 && was.users <= load_.users &&
                                                   was.depth_tokens <= load_.depth_tokens &&
                                                   was.prompt_tokens <= load_.prompt_tokens) {
       return candidate.several;
     }
-    Known known = candidate.alone;
+    Known known = alone_of(candidate);
     if (known.is_offloaded && load_.context_tokens < known.load.context_tokens) {
       return {};
     }
@@ -251,7 +298,7 @@ class Planner::Search {
 
 void Planner::start_device() {
   candidates_.clear();
-  last_best_ = {};
+  last_best_.clear();
   const Setup& setup = offers_.setup();
   const bool is_cluster = setup.card_count() > 1 && is_whole_computer(setup.card());
   for (const ChoiceGroup& group : choices_.groups()) {
@@ -263,18 +310,30 @@ void Planner::start_device() {
   }
 }
 
+int& Planner::last_best_for(const PlanLimits& limits) {
+  const Question question{limits.users, limits.host_ram_gib, limits.other_than.has_value()};
+  const auto known = std::ranges::find(last_best_, question, &std::pair<Question, int>::first);
+  if (known != last_best_.end()) {
+    return known->second;
+  }
+  const int latest = last_best_.empty() ? 0 : last_best_.back().second;
+  return last_best_.emplace_back(question, latest).second;
+}
+
 std::optional<FoundPlan> Planner::best(Task& task, const PlanLimits& limits) {
   if (candidates_.empty()) {
     return std::nullopt;
   }
   Search search(choices_, task, limits);
-  // The last search's answer is often near this one's, and so rules out the most.
-  int& last_best = last_best_[limits.users > 1 ? 1 : 0];
+  // The last answer is often near this one, and so rules out the most.
+  int& last_best = last_best_for(limits);
   const int tried_first = last_best;
-  search.try_group(candidates_[tried_first]);
-  for (int place = 0;
-       place < std::ssize(candidates_) && search.could_win(candidates_[place].group->ceiling);
-       ++place) {
+  if (search.is_worth_trying(candidates_[tried_first])) {
+    search.try_group(candidates_[tried_first]);
+  }
+  // One ahead, so that its demand arrives during this trial.
+  for (int next = search.next_to_try(candidates_, 0); next < std::ssize(candidates_);) {
+    const int place = std::exchange(next, search.next_to_try(candidates_, next + 1));
     if (place != tried_first && search.try_group(candidates_[place])) {
       last_best = place;
     }

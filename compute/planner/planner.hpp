@@ -88,17 +88,29 @@ class Planner {
     double ease = 1;  // of its runtime on this device
     double ceiling = 0;
     Known alone;
+    Known shorter;  // for a context under that of `alone`
     Known several;
     const Task* paced = nullptr;  // whose pace on the device its first choice has in `pace`
     Pace pace;
   };
 
+  // Searches that ask the same of another task often have the same answer.
+  struct Question {
+    int users = 0;
+    std::optional<double> host_ram_gib;
+    bool is_for_other_runtime = false;
+
+    bool operator==(const Question&) const = default;
+  };
+
   class Search;
+
+  int& last_best_for(const PlanLimits& limits);
 
   Choices& choices_;
   FittedOffers& offers_;
   std::vector<Candidate> candidates_;
-  std::array<int, 2> last_best_{};  // a candidate's place: for one user, and for several
+  std::vector<std::pair<Question, int>> last_best_;  // a candidate's place
 };
 
 // The plan for each of some sizes of RAM, the least first. More RAM changes a plan only for one
