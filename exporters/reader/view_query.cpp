@@ -62,9 +62,9 @@ ViewQuery::ViewQuery(ExportSource& source, std::string view) : view_(std::move(v
 }
 
 bool ViewQuery::grows_with_models() const {
-  return is_one_of(
-      view_, {"best_fits", "plans", "build_results", "context_fits", "context_results", "costs",
-              "improvements", "model_needs", "rankings", "serving", "trades", "upgrades"});
+  return is_one_of(view_, {"best_fits", "plans", "build_results", "context_fits", "context_results",
+                           "costs", "improvements", "model_needs", "rankings", "results", "serving",
+                           "trades", "upgrades"});
 }
 
 // ExportSource has checked that no slug holds a quote.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <set>
 
 #include "exporters/formats/csv/csv_text.hpp"
@@ -51,11 +50,6 @@ class CsvTable {
   std::vector<std::vector<CsvField>> fields_;
 };
 
-struct QueriedTable {
-  ViewQuery query;
-  CsvTable& table;
-};
-
 // SQL takes many times as long over a row, so the largest views do without it.
 struct DirectView {
   std::string_view name;
@@ -67,104 +61,68 @@ constexpr std::array direct_views = {DirectView{"results", append_result_rows},
                                      DirectView{"plans", append_plan_rows},
                                      DirectView{"context_results", append_rung_rows, true}};
 
-struct DirectTable {
-  const DirectView& view;
-  CsvTable& table;
-};
-
-class CsvExport {
- public:
-  CsvExport(ExportSource& source, OutputDirectory& directory)
-      : source_(source), directory_(directory) {
-    std::vector<std::string> views = source.views();
-    std::ranges::stable_partition(views, [](const std::string& view) { return view == "results"; });
-    for (const std::string& view : views) {
-      add_view(view);
-    }
-  }
-
-  void write() {
-    source_.for_each(
-        source_.selection().models.ids,
-        [&](Lane& lane, int model) { make_rows_of_model(lane, model); },
-        [&](Lane& lane) { write_rows_of_model(lane); });
-    source_.for_each(all_ids(whole_.size()),
-                     [&](Lane& lane, int id) { write_whole(whole_[id], lane); });
-    std::vector<CsvResource> resources;
-    resources.reserve(tables_.size());
-    for (CsvTable& table : tables_) {
-      resources.push_back(table.close());
-    }
-    directory_.add("datapackage.json", data_package_json(resources, source_.dimensions().credits),
-                   Content::description);
-  }
-
- private:
-  void add_view(const std::string& view) {
-    ViewQuery query(source_, view);
-    CsvTable& table =
-        tables_.emplace_back(directory_, view, unused_file_stem(view, file_names_) + ".csv",
-                             declared_fields(query), source_.lane_count());
-    if (const auto* direct = std::ranges::find(direct_views, view, &DirectView::name);
-        direct != direct_views.end()) {
-      direct_.push_back({*direct, table});
+void write_by_model(ExportSource& source, const ViewQuery& query, CsvTable& table) {
+  const Dimensions& dimensions = source.dimensions();
+  const auto* direct = std::ranges::find(direct_views, query.view(), &DirectView::name);
+  const auto make_rows = [&](Lane& lane, int model) {
+    if (direct == direct_views.end()) {
+      query.for_each_row_of(dimensions.models[model], lane.database,
+                            [&](sqlite3_stmt* row) { table.add_row(lane, row); });
     } else {
-      (query.grows_with_models() ? by_model_ : whole_).push_back({std::move(query), table});
-    }
-  }
-
-  void make_rows_of_model(Lane& lane, int model_id) {
-    const Dimensions& dimensions = source_.dimensions();
-    if (!direct_.empty()) {
-      lane.reader.read(dimensions, model_id, lane.block);
-    }
-    for (const auto& [view, table] : direct_) {
-      if (view.reads_ladder) {
+      lane.reader.read(dimensions, model, lane.block);
+      if (direct->reads_ladder) {
         lane.reader.read_ladder(dimensions.shape(), lane.block);
       }
-      view.append_rows(dimensions, source_.selection(), lane.block, table.text(lane));
-      table.prepare(lane);
+      direct->append_rows(dimensions, source.selection(), lane.block, table.text(lane));
     }
-    const GridModel& model = dimensions.models[model_id];
-    for (const QueriedTable& queried : by_model_) {
-      queried.query.for_each_row_of(model, lane.database,
-                                    [&](sqlite3_stmt* row) { queried.table.add_row(lane, row); });
-      queried.table.prepare(lane);
-    }
-  }
+    table.prepare(lane);
+  };
+  source.for_each(source.selection().models.ids, make_rows, [&](Lane& lane) { table.write(lane); });
+}
 
-  void write_rows_of_model(const Lane& lane) {
-    for (const DirectTable& direct : direct_) {
-      direct.table.write(lane);
+void write_whole(Lane& lane, const ViewQuery& query, CsvTable& table) {
+  query.for_each_row(lane.database, [&](sqlite3_stmt* row) {
+    table.add_row(lane, row);
+    if (table.text(lane).view().size() >= csv_chunk_bytes) {
+      table.write(lane);
     }
-    for (const QueriedTable& queried : by_model_) {
-      queried.table.write(lane);
-    }
-  }
-
-  static void write_whole(const QueriedTable& queried, Lane& lane) {
-    queried.query.for_each_row(lane.database, [&](sqlite3_stmt* row) {
-      queried.table.add_row(lane, row);
-      if (queried.table.text(lane).view().size() >= csv_chunk_bytes) {
-        queried.table.write(lane);
-      }
-    });
-    queried.table.write(lane);
-  }
-
-  ExportSource& source_;
-  OutputDirectory& directory_;
-  std::set<std::string> file_names_;
-  std::deque<CsvTable> tables_;
-  std::vector<DirectTable> direct_;
-  std::vector<QueriedTable> by_model_;
-  std::vector<QueriedTable> whole_;
-};
+  });
+  table.write(lane);
+}
 
 }  // namespace
 
 void write_csv_export(ExportSource& source, OutputDirectory& directory) {
-  CsvExport(source, directory).write();
+  std::vector<std::string> views = source.views();
+  std::ranges::stable_partition(views, [](const std::string& view) { return view == "results"; });
+  std::vector<ViewQuery> queries;
+  std::vector<std::string> file_names;
+  std::set<std::string> stems;
+  for (const std::string& view : views) {
+    queries.emplace_back(source, view);
+    file_names.push_back(unused_file_stem(view, stems).append(".csv"));
+  }
+  std::vector<CsvResource> resources(views.size());
+  const auto write_view = [&](int id, const auto& fill) {
+    CsvTable table(directory, views[id], file_names[id], declared_fields(queries[id]),
+                   source.lane_count());
+    fill(table);
+    resources[id] = table.close();
+  };
+  // One large view at a time, so that each lane holds only one model's text of one view.
+  std::vector<int> small_ids;
+  for (const int id : all_ids(views.size())) {
+    if (queries[id].grows_with_models()) {
+      write_view(id, [&](CsvTable& table) { write_by_model(source, queries[id], table); });
+    } else {
+      small_ids.push_back(id);
+    }
+  }
+  source.for_each(small_ids, [&](Lane& lane, int id) {
+    write_view(id, [&](CsvTable& table) { write_whole(lane, queries[id], table); });
+  });
+  directory.add("datapackage.json", data_package_json(resources, source.dimensions().credits),
+                Content::description);
 }
 
 void stream_results_csv(ExportSource& source, ChunkStream& stream) {
