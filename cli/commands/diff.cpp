@@ -21,13 +21,7 @@ struct DiffArguments {
   DiffRequest request;
 };
 
-bool is_outdated_file(const std::filesystem::path& file) {
-  SQLite::Database results = open_results_for_sql(file);
-  return is_outdated(results);
-}
-
-const Night* night_of_file(const History& history, const std::filesystem::path& file) {
-  SQLite::Database results = open_results_for_sql(file);
+const Night* night_of_file(const History& history, SQLite::Database& results) {
   const RunInfo run = read_run_info(results);
   const auto& nights = history.nights();
   const auto found = std::find_if(nights.rbegin(), nights.rend(),
@@ -36,9 +30,9 @@ const Night* night_of_file(const History& history, const std::filesystem::path& 
 }
 
 // Two results files can be compared without it.
-Json nights_since_previous(const DataDir& dir) try {
+Json nights_since(const DataDir& dir, SQLite::Database& results) try {
   History history(dir.history());
-  const Night* previous = night_of_file(history, dir.previous_results());
+  const Night* previous = night_of_file(history, results);
   return previous != nullptr ? nights_after(history, *previous) : Json::array();
 } catch (const Error& error) {
   spdlog::debug("{}", error.what());
@@ -70,8 +64,9 @@ ExitCode show_diff(DiffArguments arguments, const DataDir& dir) {
   if (!arguments.since) {
     require_previous_results(dir);
     open_results(dir.results());
-    request.nights = nights_since_previous(dir);
-    if (is_outdated_file(request.before)) {
+    SQLite::Database before = open_results_for_sql(request.before);
+    request.nights = nights_since(dir, before);
+    if (is_outdated(before)) {
       History history(dir.history());
       const StoredResults previous = inspect_results(request.before, history);
       if (previous.damage) {
