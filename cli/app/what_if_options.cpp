@@ -7,6 +7,9 @@
 #include "cli/app/options.hpp"
 #include "compute/builds/choice.hpp"
 #include "compute/what_if/case_estimator.hpp"
+#include "ingest/importers/load_bundled.hpp"
+#include "ingest/ingest.hpp"
+#include "schema/catalog/catalog_db.hpp"
 #include "schema/records/with_memory.hpp"
 #include "schema/support/bus_rates.hpp"
 #include "schema/support/text.hpp"
@@ -76,14 +79,33 @@ void add_lever_options(CLI::App& command, Launch& launch) {
 
 }  // namespace
 
-void add_what_if_options(CLI::App& command, WhatIf& what_if) {
+CLI::Validator number_between(double least, double most) {
+  return {[=](const std::string& typed) {
+            double number = 0;
+            return CLI::detail::lexical_cast(typed, number) && number >= least && number <= most
+                       ? std::string()
+                       : fmt::format("{} is not a number from {} to {}", in_quotes(typed), least,
+                                     most);
+          },
+          ""};
+}
+
+void add_launch_options(CLI::App& command, WhatIf& what_if) {
   Launch& launch = what_if.launch;
   command.add_option("--workload", what_if.workload, "Default: coding");
-  command.add_option("--context", launch.context_tokens, "Tokens, or as 32K")
-      ->transform(CLI::AsSizeValue(false).description(""))
-      ->check(CLI::Range(1, longest_context_tokens));
   add_enum_option(command, "--kv-type", launch.kv_type, "How the cache is stored")
       ->each([&launch](const std::string& /*name*/) { launch.states_cache = true; });
+  command.add_option("--reserve", what_if.reserve_gib, "GiB of each GPU that other programs take")
+      ->check(number_between(0, most_host_ram_gib));
+  add_lever_options(command, launch);
+  command.add_flag("--json", what_if.json, "Print JSON");
+}
+
+void add_what_if_options(CLI::App& command, WhatIf& what_if) {
+  add_launch_options(command, what_if);
+  command.add_option("--context", what_if.launch.context_tokens, "Tokens, or as 32K")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Range(1, longest_context_tokens));
   command.add_option("--gpus", what_if.gpus, "How many of the device")
       ->check(CLI::Range(1, most_gpus));
   command
@@ -98,8 +120,24 @@ void add_what_if_options(CLI::App& command, WhatIf& what_if) {
   command.add_option("--pcie", what_if.pcie_gb_s, "The GPU's slot, in GB/s or as 4.0x8")
       ->transform(named_rate(named_slot_gb_s, "4.0x8"))
       ->check(CLI::Range(least_pcie_gb_s, most_pcie_gb_s));
-  add_lever_options(command, launch);
-  command.add_flag("--json", what_if.json, "Print JSON");
+}
+
+Catalog catalog_or_bundled(const DataDir& dir) {
+  bool has_variants = false;
+  SQLite::Database copy = copy_without_variants(dir, has_variants);
+  if (copy.execAndGet("SELECT EXISTS (SELECT 1 FROM models) AND EXISTS (SELECT 1 FROM hardware)")
+          .getInt() == 0) {
+    ingest(copy, {}, {.bundled = true});
+  }
+  ensure_base_data(copy);
+  return read_catalog(copy);
+}
+
+const Workload& asked_workload(const WhatIf& what_if, const Catalog& catalog) {
+  const bool has_usual = what_if.workload || find_slug(catalog.workloads, "coding") != nullptr;
+  return has_usual || catalog.workloads.empty()
+             ? typed_record("workload", what_if.workload.value_or("coding"), catalog.workloads)
+             : catalog.workloads.front();
 }
 
 NamedModel typed_model(std::string_view typed, const std::optional<std::string>& label,
@@ -149,7 +187,17 @@ Hardware what_if_device(Hardware device, const WhatIf& what_if) {
       card.pcie_gb_s = what_if.pcie_gb_s;
     }
   }
-  warn_of_rig(setup_of(device).cards);
+  reserve_memory(device, what_if.reserve_gib);
+  const std::vector<Hardware> cards = setup_of(device).cards;
+  for (const Hardware& card : cards) {
+    if (what_if.reserve_gib > 0 && what_if.reserve_gib >= card.memory_gib) {
+      throw Error(
+          ExitCode::bad_input,
+          fmt::format("--reserve: {} GiB leaves nothing of the {} GiB of {}", what_if.reserve_gib,
+                      card.memory_gib, card.rig_of.value_or(card.slug)));
+    }
+  }
+  warn_of_rig(cards);
   check_launch(device, what_if.launch, ExitCode::usage);
   return device;
 }

@@ -23,7 +23,7 @@ constexpr auto case_columns =
               "gpu_layers", "cpu_moe_layers", "weights_gib", "year", "tensor_parallel",
               "input_tokens", "output_tokens", "concurrency", "host_ram_gib", "host_bandwidth_gb_s",
               "vision", "speculative", "draft_tokens", "micro_batch_tokens", "split_mode",
-              "pcie_gb_s", "host_cores", "vision_in_ram", "mmap", "starts_at_once");
+              "pcie_gb_s", "host_cores", "vision_in_ram", "mmap", "starts_at_once", "reserve_gib");
 
 // A column that records have too is read as it is for them.
 const FieldNames& case_field_names() {
@@ -168,7 +168,8 @@ Setup case_setup(const CaseCells& cells, const Hardware& hardware) {
       .host_ram_gib = cells.number("host_ram_gib", Quantity::gib, 0, most_host_ram_gib),
       .host_bandwidth_gb_s = cells.number("host_bandwidth_gb_s", Quantity::gb_s,
                                           least_host_bandwidth_gb_s, most_host_bandwidth_gb_s),
-      .pcie_gb_s = cells.number("pcie_gb_s", Quantity::gb_s, least_pcie_gb_s, most_pcie_gb_s)};
+      .pcie_gb_s = cells.number("pcie_gb_s", Quantity::gb_s, least_pcie_gb_s, most_pcie_gb_s),
+      .reserve_gib = cells.number("reserve_gib", Quantity::gib, 0, most_host_ram_gib).value_or(0)};
   Setup setup = setup_of(what_if_device(hardware, host), gpus > 1 ? gpus : hardware.gpu_count);
   if (const std::optional<int> cores = cells.whole("host_cores", 1, most_host_cores)) {
     setup.host.cores = *cores;

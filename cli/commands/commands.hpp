@@ -7,6 +7,7 @@
 namespace fitgrid {
 
 Command recommend_command();
+Command size_command();
 Command run_command();
 Command ingest_command();
 Command remove_command();
@@ -25,10 +26,10 @@ Command rollback_command();
 // In the order that --help lists them.
 inline std::vector<Command> all_commands() {
   return {
-      recommend_command(), run_command(),    ingest_command(),    remove_command(),
-      compute_command(),   export_command(), show_command(),      explain_command(),
-      estimate_command(),  query_command(),  calibrate_command(), validate_command(),
-      status_command(),    diff_command(),   rollback_command(),
+      recommend_command(), size_command(),     run_command(),    ingest_command(),
+      remove_command(),    compute_command(),  export_command(), show_command(),
+      explain_command(),   estimate_command(), query_command(),  calibrate_command(),
+      validate_command(),  status_command(),   diff_command(),   rollback_command(),
   };
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <limits>
 #include <memory>
 
 #include <fmt/format.h>
@@ -6,13 +8,12 @@
 
 #include "cli/app/options.hpp"
 #include "cli/app/what_if_options.hpp"
+#include "cli/buying/budget_answer.hpp"
 #include "cli/commands/commands.hpp"
+#include "compute/builds/long_context.hpp"
 #include "compute/what_if/shortlist.hpp"
 #include "exporters/terminal/recommendations.hpp"
-#include "ingest/importers/load_bundled.hpp"
-#include "ingest/ingest.hpp"
 #include "ingest/machine/machine.hpp"
-#include "schema/catalog/catalog_db.hpp"
 
 namespace fitgrid {
 namespace {
@@ -21,20 +22,9 @@ struct RecommendArguments {
   std::optional<std::string> hardware;
   WhatIf what_if;
   PlanLimits limits;
+  std::optional<double> budget_usd;
   int limit = 8;
 };
-
-// Straight after installing there is no catalog, and none is written.
-Catalog catalog_or_bundled(const DataDir& dir) {
-  bool has_variants = false;
-  SQLite::Database copy = copy_without_variants(dir, has_variants);
-  if (copy.execAndGet("SELECT EXISTS (SELECT 1 FROM models) AND EXISTS (SELECT 1 FROM hardware)")
-          .getInt() == 0) {
-    ingest(copy, {}, {.bundled = true});
-  }
-  ensure_base_data(copy);
-  return read_catalog(copy);
-}
 
 Machine this_computer(const Catalog& catalog, const WhatIf& what_if) {
   Machine machine = describe_machine(reports_of_this_computer(), catalog.hardware);
@@ -72,14 +62,46 @@ void tell(std::string_view lead, const std::vector<std::string>& lines, bool is_
   }
 }
 
+void check_context(const Launch& launch, const Catalog& catalog) {
+  int longest = 0;
+  for (const Model& model : catalog.models) {
+    longest = std::max(longest, yarn_context_limit(model).value_or(
+                                    model.context_limit.value_or(std::numeric_limits<int>::max())));
+  }
+  if (launch.context_tokens > longest) {
+    throw Error(
+        ExitCode::usage,
+        fmt::format("--context: {} tokens is past the limit of every model. The longest is {}",
+                    with_commas(*launch.context_tokens), with_commas(longest)));
+  }
+}
+
+ExitCode recommend_purchases(const RecommendArguments& arguments, const Session& session) {
+  const WhatIf& what_if = arguments.what_if;
+  if (!arguments.hardware && what_if.describes_a_machine()) {
+    throw Error(ExitCode::usage,
+                "--gpus, --host-ram, --host-bandwidth and --pcie describe a machine that you own. "
+                "With --budget, name its HARDWARE too");
+  }
+  const Catalog catalog = catalog_or_bundled(session.dir);
+  check_context(what_if.launch, catalog);
+  std::optional<Hardware> owned;
+  if (arguments.hardware) {
+    const Machine machine = named_machine(*arguments.hardware, catalog, what_if);
+    owned = what_if_device(machine.hardware, what_if);
+    tell("Assumed: ", machine.assumed, what_if.json);
+  }
+  print_budget_answer(
+      catalog,
+      {asked_workload(what_if, catalog), what_if.launch, arguments.limits, arguments.limit},
+      *arguments.budget_usd, owned, what_if);
+  return ExitCode::done;
+}
+
 ExitCode recommend_models(const RecommendArguments& arguments, const Session& session) {
   const WhatIf& what_if = arguments.what_if;
   const Catalog catalog = catalog_or_bundled(session.dir);
-  const bool has_usual = what_if.workload || find_slug(catalog.workloads, "coding") != nullptr;
-  const Workload& workload =
-      has_usual || catalog.workloads.empty()
-          ? typed_record("workload", what_if.workload.value_or("coding"), catalog.workloads)
-          : catalog.workloads.front();
+  const Workload& workload = asked_workload(what_if, catalog);
   const Machine machine = arguments.hardware ? named_machine(*arguments.hardware, catalog, what_if)
                                              : this_computer(catalog, what_if);
   const Hardware device = what_if_device(machine.hardware, what_if);
@@ -112,7 +134,8 @@ ExitCode recommend_models(const RecommendArguments& arguments, const Session& se
 }  // namespace
 
 Command recommend_command() {
-  return {"recommend", "The best models for this computer, or for any device",
+  return {"recommend",
+          "The best models for this computer or any device, or the best machines for a budget",
           "fitgrid recommend 3090+rtx-3060-12gb --context 128K --min-speed 20",
           [](CLI::App& command) -> Action {
             constexpr double fastest_tok_s = 1e6;
@@ -123,13 +146,20 @@ Command recommend_command() {
             command
                 .add_option("--min-speed", arguments->limits.min_decode_tok_s,
                             "The least decode speed, in tok/s")
-                ->check(CLI::Range(0.0, fastest_tok_s));
+                ->check(number_between(0, fastest_tok_s));
+            command
+                .add_option("--budget", arguments->budget_usd,
+                            "US dollars to spend on a whole machine, or on adding to HARDWARE")
+                ->transform(as_dollars());
             command.add_flag("--on-device", arguments->limits.is_on_device,
                              "Offload nothing to the host's RAM");
-            command.add_option("--limit", arguments->limit, "How many models to list. Default: 8")
+            command.add_option("--limit", arguments->limit, "How many to list. Default: 8")
                 ->check(CLI::Range(1, longest_list));
             add_what_if_options(command, arguments->what_if);
-            return [=](const Session& session) { return recommend_models(*arguments, session); };
+            return [=](const Session& session) {
+              return arguments->budget_usd ? recommend_purchases(*arguments, session)
+                                           : recommend_models(*arguments, session);
+            };
           }};
 }
 

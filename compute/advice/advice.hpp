@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "compute/advice/market.hpp"
@@ -29,8 +30,16 @@ int usual_quant(std::span<const Quant> quants);
 // Fills in what the modes and the lists go by.
 void judge_pick(const Plan& plan, const Workload& workload, Pick& pick);
 
-// The passes over a block whose plans are made, in their order.
-void find_upgrades(const AdviceContext& context, ModelBlock& block);
+// A card to put beside the owner's, and the plan for the two.
+struct Addition {
+  int card = 0;
+  Plan plan;
+};
+using Additions = std::unordered_map<std::int64_t, Addition>;  // by the pick's index
+
+// The passes over a block whose plans are made, in their order. The first also adds the steps that
+// are purchases.
+void find_upgrades(const AdviceContext& context, const Additions& additions, ModelBlock& block);
 void find_best_buys(const AdviceContext& context, ModelBlock& block);
 
 // Wholly on the device, at four bits or more.

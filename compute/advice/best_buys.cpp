@@ -31,7 +31,7 @@ std::vector<Buy> worth_buying(const AdviceContext& context, const ModelBlock& bl
   const GridShape& shape = context.dimensions.shape();
   const std::vector<MarketEntry>& listings = context.market.listings;
   std::vector<Buy> buys;
-  for (const int device : context.market.as_machines) {
+  for (const int device : context.market.for_sale()) {
     if (!listings[device].usd && !buys.empty() && listings[buys.front().device].usd) {
       break;
     }

@@ -30,7 +30,7 @@ bool is_for_sale(const GridHardware& device, const MarketEntry& listing,
   const bool is_odd_rig =
       !device.cards.empty() || (device.gpu_count > 1 && listing.has_narrow_ecosystem &&
                                 device.memory_gib < least_gib_worth_a_rig);
-  return (listing.usd || listing.is_server) && !predates(device, assumed.oldest_to_buy_year) &&
+  return (listing.usd || listing.is_server) && !is_too_old_to_buy(device, assumed) &&
          !is_discontinued && !is_odd_rig;
 }
 
@@ -38,7 +38,7 @@ bool is_for_sale(const GridHardware& device, const MarketEntry& listing,
 bool adds_old_card(const Dimensions& dimensions, const Hardware& owned, const Hardware& wanted) {
   return std::ranges::any_of(wanted.cards, [&](const std::string& slug) {
     const GridHardware* card = find_slug(dimensions.hardware, slug);
-    return card != nullptr && predates(*card, dimensions.assumed.oldest_to_buy_year) &&
+    return card != nullptr && is_too_old_to_buy(*card, dimensions.assumed) &&
            std::ranges::count(card_slugs(owned), slug) == 0;
   });
 }
@@ -68,7 +68,9 @@ std::vector<Extension> extensions_of(const Dimensions& dimensions, const GridHar
   for (const GridHardware* wanted : rigs_and_cpus) {
     if (const std::optional<Purchase> purchase = extension_by(owned, *wanted);
         purchase && !adds_old_card(dimensions, owned, *wanted)) {
-      const auto usd = purchase_usd(value_of(*purchase), owned, *wanted);
+      const bool needs_host = wanted->host_usd > owned.host_usd;
+      const auto usd = total_usd(purchase_usd(value_of(*purchase), value_of(false), owned, *wanted),
+                                 value_of(needs_host), *wanted);
       extensions.push_back({static_cast<int>(wanted->id), *purchase, usd.known ? usd.value : 0});
     }
   }
@@ -78,25 +80,28 @@ std::vector<Extension> extensions_of(const Dimensions& dimensions, const GridHar
   return extensions;
 }
 
-MarketEntry listing_of(const GridHardware& hardware, int make) {
-  const auto usd = price_usd(hardware);
+MarketEntry listing_of(const GridHardware& hardware, int make, const Assumptions& assumed) {
+  // A CPU-only machine is as good a host as a desktop.
+  const bool is_cpu = hardware.memory_kind == MemoryKind::system;
   return {.make = make,
           .is_card = hardware.memory_kind == MemoryKind::discrete && hardware.segment != "laptop",
-          .is_cpu = hardware.memory_kind == MemoryKind::system,
+          .is_cpu = is_cpu,
           .is_consumer = hardware.segment == "consumer",
           // The older server cards, without bf16, are a hobbyist's bargain.
           .is_server = hardware.segment == "datacenter" && hardware.has_format("bf16"),
           .has_narrow_ecosystem = vendor_of(hardware).has_narrow_ecosystem,
           .memory_gib = of_all_cards<&Hardware::memory_gib>(hardware).value,
           .bandwidth_gb_s = hardware.bandwidth_gb_s,
-          .usd = usd.known ? std::optional(usd.value) : std::nullopt,
-          .host_usd = hardware.host_usd.value_or(0)};
+          .usd = known_usd(going_usd(hardware)),
+          .host_usd = hardware.host_usd.value_or(0),
+          .own_host_usd = (is_cpu ? assumed.desktop_host_usd : hardware.host_usd).value_or(0)};
 }
 
 }  // namespace
 
 Market market_of(const Dimensions& dimensions) {
-  Market market;
+  Market market{.by_outlay = {{0, {}}}};
+  std::vector<int> for_sale;
   std::map<std::pair<std::string, MemoryKind>, int> makes;
   std::vector<const GridHardware*> rigs_and_cpus;
   for (const GridHardware& device : dimensions.hardware) {
@@ -104,9 +109,11 @@ Market market_of(const Dimensions& dimensions) {
                          .try_emplace({device.vendor.value_or(""), device.memory_kind},
                                       static_cast<int>(makes.size()))
                          .first->second;
-    const MarketEntry& listing = market.listings.emplace_back(listing_of(device, make));
+    const MarketEntry& listing =
+        market.listings.emplace_back(listing_of(device, make, dimensions.assumed));
+    market.by_outlay.try_emplace(listing.own_host_usd);
     if (is_for_sale(device, listing, dimensions.assumed)) {
-      market.for_sale.push_back(static_cast<int>(device.id));
+      for_sale.push_back(static_cast<int>(device.id));
     }
     if (device.gpu_count > 1 || listing.is_cpu) {
       rigs_and_cpus.push_back(&device);
@@ -116,31 +123,55 @@ Market market_of(const Dimensions& dimensions) {
     market.listings[device.id].extensions =
         extensions_of(dimensions, device, rigs_and_cpus, market.listings);
   }
-  std::ranges::stable_sort(market.for_sale, {}, [&](int device) {
-    const MarketEntry& listing = market.listings[device];
-    const int gpus = dimensions.hardware[device].gpu_count;
-    const double all_gb_s = listing.bandwidth_gb_s * gpus;
-    return std::tuple(!listing.usd, listing.usd.value_or(all_gb_s), gpus, -all_gb_s,
-                      -listing.memory_gib);
-  });
-  market.as_machines = market.for_sale;
-  std::ranges::stable_sort(market.as_machines, {}, [&](int device) {
-    const auto usd = machine_usd(dimensions.hardware[device]);
-    return usd.known ? usd.value : std::numeric_limits<double>::max();
-  });
+  for (auto& [host_usd, devices] : market.by_outlay) {
+    const auto order = [&, own_host_usd = host_usd](int device) {
+      const MarketEntry& listing = market.listings[device];
+      const int gpus = dimensions.hardware[device].gpu_count;
+      const double all_gb_s = listing.bandwidth_gb_s * gpus;
+      return std::tuple(outlay_usd(listing, own_host_usd), listing.usd.value_or(all_gb_s), gpus,
+                        -all_gb_s, -listing.memory_gib);
+    };
+    devices = for_sale;
+    std::ranges::stable_sort(devices, {}, order);
+  }
   return market;
+}
+
+double outlay_usd(const MarketEntry& wanted, double own_host_usd) {
+  if (!wanted.usd) {
+    return std::numeric_limits<double>::max();
+  }
+  return *wanted.usd + (wanted.host_usd > own_host_usd ? wanted.host_usd : 0);
+}
+
+bool is_too_old_to_buy(const Hardware& hardware, const Assumptions& assumed) {
+  return predates(hardware, assumed.oldest_to_buy_year);
+}
+
+bool may_add_card(const std::vector<Hardware>& own, const Hardware& card) {
+  const auto is_a_card = [](const Hardware& device) {
+    return device.memory_kind == MemoryKind::discrete && device.segment != "laptop" &&
+           device.gpu_count == 1;
+  };
+  std::vector<Hardware> cards = own;
+  cards.push_back(card);
+  return !own.empty() && std::ranges::all_of(cards, is_a_card) && !why_no_rig(cards) &&
+         rig_warnings(cards).empty();
 }
 
 std::vector<int> larger_ram_kits_gib(const Hardware& hardware) {
   // Judgements: the usual kits, up to what two slots, four slots and a server's channels take.
   constexpr std::array kits_gib = {32, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
   constexpr double most_dual_channel_gb_s = 130;
-  const Host host = host_of(hardware);
+  const bool is_cpu = hardware.memory_kind == MemoryKind::system;
+  const Host host =
+      is_cpu ? Host{.ram_gib = hardware.memory_gib, .bandwidth_gb_s = hardware.bandwidth_gb_s}
+             : host_of(hardware);
   const int desktop_or_server_gib = host.bandwidth_gb_s > most_dual_channel_gb_s ? 1024 : 256;
   const int most_gib = hardware.segment == "laptop" ? 96 : desktop_or_server_gib;
   std::vector<int> kits;
   std::ranges::copy_if(kits_gib, std::back_inserter(kits), [&](int gib) {
-    return hardware.memory_kind == MemoryKind::discrete && gib > host.ram_gib && gib <= most_gib;
+    return hardware.memory_kind != MemoryKind::unified && gib > host.ram_gib && gib <= most_gib;
   });
   return kits;
 }

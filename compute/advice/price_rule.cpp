@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "compute/advice/price_trend.hpp"
 #include "schema/grid/price_dates.hpp"
 
 namespace fitgrid {
@@ -14,9 +15,19 @@ namespace {
 constexpr int competing_days = 90;
 constexpr double input_tokens_per_output_token = 3;
 
+struct Quote : Price {
+  std::optional<double> estimated_usd;
+
+  [[nodiscard]] double going() const { return estimated_usd.value_or(usd); }
+  void multiply(double factor) {
+    usd *= factor;
+    estimated_usd = estimated_usd ? std::optional(*estimated_usd * factor) : std::nullopt;
+  }
+};
+
 // The freshest. On one day, the user's own, and then the lowest.
-void keep_better(std::optional<Price>& best, const Price& other) {
-  const auto merit = [](const Price& price) {
+void keep_better(std::optional<Quote>& best, const Quote& other) {
+  const auto merit = [](const Quote& price) {
     return std::tuple(std::string_view(price.as_of), price.origin == "user", -price.usd);
   };
   if (!best || merit(other) > merit(*best)) {
@@ -27,64 +38,75 @@ void keep_better(std::optional<Price>& best, const Price& other) {
 // Either the prices to buy, or those to rent.
 class PriceBook {
  public:
+  // Without a trend, they are those to rent.
   PriceBook(const std::vector<GridHardware>& devices, const std::vector<Price>& prices,
-            bool of_rents)
-      : devices_(devices), of_rents_(of_rents) {
+            const PriceTrend* trend)
+      : devices_(devices), trend_(trend) {
     for (const Price& price : prices) {
-      if ((price.kind == PriceKind::rent_hour) == of_rents) {
-        keep_better(stated_[price.hardware], price);
+      if ((price.kind == PriceKind::rent_hour) == (trend == nullptr)) {
+        keep_better(stated_[price.hardware], {price});
       }
     }
   }
 
-  [[nodiscard]] std::optional<Price> price_of(const Hardware& device) const {
-    std::optional<Price> best = sum_of_cards(device);
+  [[nodiscard]] std::optional<Quote> price_of(const Hardware& device) const {
+    std::optional<Quote> best = sum_of_cards(device);
     if (device.rig_of) {
-      offer_stated(best, device.slug);
+      offer_stated(best, device, device.slug);
     }
     return best;
   }
 
  private:
-  void offer_stated(std::optional<Price>& best, const std::string& slug, int gpus = 1) const {
+  [[nodiscard]] Quote quote_of(const Hardware& device, const Price& price) const {
+    return {price, trend_ != nullptr ? trend_->carried_usd(device, price) : std::nullopt};
+  }
+
+  void offer_stated(std::optional<Quote>& best, const Hardware& device, const std::string& slug,
+                    int gpus = 1) const {
     if (const auto found = stated_.find(slug); found != stated_.end()) {
       Price share = *found->second;
       share.usd /= gpus;
-      keep_better(best, share);
+      keep_better(best, quote_of(device, share));
     }
   }
 
   // For one GPU, of which a card may have two.
-  [[nodiscard]] std::optional<Price> price_of_card(const Hardware& card) const {
-    std::optional<Price> best;
-    if (card.launch_price_usd && !of_rents_) {
-      best = Price{
-          .usd = *card.launch_price_usd, .as_of = card.released.value_or(""), .source = "hardware"};
+  [[nodiscard]] std::optional<Quote> price_of_card(const Hardware& card) const {
+    std::optional<Quote> best;
+    if (card.launch_price_usd && trend_ != nullptr) {
+      best = quote_of(card, {.usd = *card.launch_price_usd,
+                             .as_of = card.released.value_or(""),
+                             .source = "hardware"});
     }
     const GridHardware* sold = find_slug(devices_, card.rig_of.value_or(card.slug));
-    offer_stated(best, card.rig_of.value_or(card.slug), sold != nullptr ? sold->gpu_count : 1);
+    offer_stated(best, card, card.rig_of.value_or(card.slug),
+                 sold != nullptr ? sold->gpu_count : 1);
     return best;
   }
 
-  // It is as old as its oldest part.
-  [[nodiscard]] std::optional<Price> sum_of_cards(const Hardware& device) const {
+  // It is as old as its oldest part, and each part is carried forward by itself.
+  [[nodiscard]] std::optional<Quote> sum_of_cards(const Hardware& device) const {
     if (device.unlike_cards.empty()) {
-      std::optional<Price> price = price_of_card(device);
+      std::optional<Quote> price = price_of_card(device);
       if (price) {
-        price->usd *= device.gpu_count;
+        price->multiply(device.gpu_count);
       }
       return price;
     }
-    std::optional<Price> sum;
+    std::optional<Quote> sum;
     for (const Hardware& card : device.unlike_cards) {
-      const std::optional<Price> part = price_of_card(card);
+      const std::optional<Quote> part = price_of_card(card);
       if (!part) {
         return std::nullopt;
       }
-      Price total = sum && sum->as_of <= part->as_of ? *sum : *part;
+      Quote total = sum && sum->as_of <= part->as_of ? *sum : *part;
       if (sum) {
         total.usd = sum->usd + part->usd;
         total.kind = sum->kind == part->kind ? part->kind : PriceKind::mixed;
+        if (sum->estimated_usd || part->estimated_usd) {
+          total.estimated_usd = sum->going() + part->going();
+        }
       }
       sum = total;
     }
@@ -92,8 +114,8 @@ class PriceBook {
   }
 
   const std::vector<GridHardware>& devices_;
-  bool of_rents_;
-  std::map<std::string, std::optional<Price>> stated_;
+  const PriceTrend* trend_;
+  std::map<std::string, std::optional<Quote>> stated_;
 };
 
 void add_host(GridHardware& device, const Assumptions& assumed) {
@@ -109,17 +131,19 @@ void add_host(GridHardware& device, const Assumptions& assumed) {
 }
 
 void price_devices(Dimensions& dimensions, const std::vector<Price>& prices) {
-  const PriceBook purchases(dimensions.hardware, prices, false);
-  const PriceBook rents(dimensions.hardware, prices, true);
+  const PriceTrend trend(dimensions.hardware, prices, dimensions.assumed.stale_after_days);
+  const PriceBook purchases(dimensions.hardware, prices, &trend);
+  const PriceBook rents(dimensions.hardware, prices, nullptr);
   for (GridHardware& device : dimensions.hardware) {
-    if (const std::optional<Price> price = purchases.price_of(device)) {
+    if (const std::optional<Quote> price = purchases.price_of(device)) {
       device.price_usd = price->usd;
+      device.estimated_usd = price->estimated_usd;
       device.price_kind = price->kind;
       device.price_as_of = price->as_of.empty() ? std::nullopt : std::optional(price->as_of);
       device.price_source = price->source;
     }
     // Nobody lets a machine of unlike cards.
-    if (const std::optional<Price> rent = rents.price_of(device); rent && device.cards.empty()) {
+    if (const std::optional<Quote> rent = rents.price_of(device); rent && device.cards.empty()) {
       device.rent_usd_per_hour = rent->usd;
       device.rent_as_of = rent->as_of;
       device.rent_source = rent->source;

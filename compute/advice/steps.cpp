@@ -127,7 +127,7 @@ std::optional<Step> StepFinder::with_shorter_context(Task& task, const PlanLimit
 // The least RAM that brings most of what any could.
 std::optional<Step> StepFinder::with_more_ram(Task& task, PlanLimits limits) {
   const std::vector<int> kits = larger_ram_kits_gib(*device_);
-  if (kits.empty()) {
+  if (kits.empty() || !device_->used_host_ram_gib) {
     return std::nullopt;
   }
   limits.host_ram_gib = kits.back();
@@ -152,24 +152,7 @@ std::optional<Step> StepFinder::with_more_ram(Task& task, PlanLimits limits) {
   return std::nullopt;
 }
 
-void finish_steps(const GridShape& shape, ModelBlock& block) {
-  for (std::int64_t index = 0; index < std::ssize(block.picks); ++index) {
-    // For a device that does not do the job well, the cheapest upgrade of its own kind, or else of
-    // any.
-    const Pick& pick = block.picks[index];
-    const std::span<const Upgrade> upgrades = pick.offered_upgrades();
-    if (upgrades.empty() || pick.suitability == Suitability::good) {
-      continue;
-    }
-    const auto kin = std::ranges::find(upgrades, true, &Upgrade::is_kin);
-    const Upgrade& upgrade = kin == upgrades.end() ? upgrades.front() : *kin;
-    Step& step = block.steps.emplace_back(
-        step_to(upgrade.hardware_id,
-                picked_plan(shape, block, upgrade.hardware_id, index % shape.workloads)));
-    step.id = index * most_steps;
-    step.kind = StepKind::other_device;
-    step.purchase = upgrade.purchase;
-  }
+void finish_steps(ModelBlock& block) {
   // The kinds are in the order of what they cost: a setting, some effort, context, money.
   std::ranges::sort(block.steps, {},
                     [](const Step& step) { return std::tuple(step.id, step.is_trade, step.kind); });

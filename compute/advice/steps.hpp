@@ -36,7 +36,7 @@ class StepFinder {
   const Plan* here_ = nullptr;
 };
 
-// Once the upgrades are found, adds the purchases, and puts each pick's steps in their order.
-void finish_steps(const GridShape& shape, ModelBlock& block);
+// Once the upgrades are found, puts each pick's steps in their order.
+void finish_steps(ModelBlock& block);
 
 }  // namespace fitgrid

@@ -1,17 +1,16 @@
 #include "compute/advice/upgrades.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
+#include <map>
 
 #include "compute/advice/advice.hpp"
 
 namespace fitgrid {
 namespace {
 
-// Judgements: the least gain in score that is worth more money, or worth replacing a device for,
-// and one that is no reason to pay more.
-constexpr float worthwhile_ratio = 1.08F;
+// Judgements: the least gain in score that is worth replacing a device for, and one that is no
+// reason to pay more.
 constexpr float replacing_ratio = 1.12F;
 constexpr float negligible_ratio = 1.02F;
 // An owner would pay up to this many times the cheapest upgrade to stay with their own make.
@@ -54,35 +53,54 @@ bool stands_in_for(const MarketEntry& cheap, const MarketEntry& dear) {
          (!cheap.is_server || cheap.bandwidth_gb_s >= dear.bandwidth_gb_s);
 }
 
+// One thing that an owner could buy.
+struct Way {
+  int device = 0;
+  Purchase purchase = Purchase::device;
+  double usd = 0;  // of all that must be bought
+  const Plan* plan = nullptr;
+  bool is_kin = true;  // of the owner's own make and kind
+  bool is_mixed = false;
+  bool is_beside = false;
+};
+
 // One model's upgrades for one workload. Owners look only through a short list of the market, so
 // the work is linear in the devices.
 class UpgradeFinder {
  public:
-  UpgradeFinder(const AdviceContext& context, ModelBlock& block)
+  UpgradeFinder(const AdviceContext& context, const Additions& additions, ModelBlock& block)
       : shape_(context.dimensions.shape()),
         hardware_(context.dimensions.hardware),
         market_(context.market),
+        additions_(additions),
         block_(block),
         merits_(shape_.hardware) {}
 
   void find(std::int64_t workload) {
     workload_ = workload;
     for (int device = 0; device < shape_.hardware; ++device) {
-      merits_[device] = is_worth_buying(pick_of(device)) ? cell_of(device).merit : 0;
+      merits_[device] = is_worth_buying(pick_of(device)) ? plan_of(device).merit : 0;
     }
-    make_short_list(market_.for_sale, for_pc_owners_);
-    make_short_list(market_.as_machines, for_others_);
+    for (const auto& [host_usd, for_sale] : market_.by_outlay) {
+      make_short_list(for_sale, short_lists_[host_usd]);
+    }
     const float top_merit = std::ranges::max(merits_);
     for (int device = 0; device < shape_.hardware; ++device) {
-      if (cell_of(device).merit * worthwhile_ratio < top_merit) {
-        offer_to(device);
+      if (plan_of(device).merit * worthwhile_ratio < top_merit ||
+          additions_.contains(index_of(device))) {
+        choose_extensions(device);
+        choose_ways(device);
+        store_ways(device);
       }
     }
   }
 
  private:
-  Pick& pick_of(int device) { return block_.picks[shape_.pick_index(device, workload_)]; }
-  const GridCell& cell_of(int device) { return picked_plan(shape_, block_, device, workload_); }
+  [[nodiscard]] std::int64_t index_of(int device) const {
+    return shape_.pick_index(device, workload_);
+  }
+  Pick& pick_of(int device) { return block_.picks[index_of(device)]; }
+  const Plan& plan_of(int device) { return picked_plan(shape_, block_, device, workload_); }
 
   void make_short_list(const std::vector<int>& for_sale, std::vector<int>& short_list) const {
     short_list.clear();
@@ -100,82 +118,106 @@ class UpgradeFinder {
 
   // The cheapest that helps and, if that mixes cards, the cheapest of the owner's own card too.
   void choose_extensions(int owner) {
-    const GridCell& here = cell_of(owner);
     extensions_.clear();
-    for (const Extension& extension : market_.listings[owner].extensions) {
-      const bool is_mixed = !hardware_[extension.device].cards.empty();
-      if ((extensions_.empty() || !is_mixed) &&
-          merits_[extension.device] > here.merit * worthwhile_ratio &&
-          !gains_of_moving(here, cell_of(extension.device)).empty()) {
-        extensions_.push_back(extension);
-        if (!is_mixed) {
-          return;
-        }
+    for (const auto& [device, purchase, usd] : market_.listings[owner].extensions) {
+      if (merits_[device] > 0 && is_worth_adding(plan_of(owner), plan_of(device))) {
+        extensions_.push_back(
+            {device, purchase, usd, &plan_of(device), true, !hardware_[device].cards.empty()});
       }
     }
+    if (const auto found = additions_.find(index_of(owner)); found != additions_.end()) {
+      const auto& [card, plan] = found->second;
+      const double usd = *market_.listings[card].usd;
+      extensions_.insert(std::ranges::upper_bound(extensions_, usd, {}, &Way::usd),
+                         {card, Purchase::more_cards, usd, &plan, true, card != owner, true});
+    }
+    const auto own = std::ranges::find(extensions_, false, &Way::is_mixed);
+    const bool has_both = own != extensions_.begin() && own != extensions_.end();
+    if (has_both) {
+      extensions_[1] = *own;
+    }
+    extensions_.resize(std::min<std::size_t>(extensions_.size(), has_both ? 2 : 1));
   }
 
   // Each upgrade must beat every cheaper one that is at least as near of kin. Adding to the owner's
   // machine always has a place, and other makes never take them all.
-  void offer_to(int owner) {
+  void choose_ways(int owner) {
     const MarketEntry& owned = market_.listings[owner];
-    const GridCell& here = cell_of(owner);
-    Pick& pick = pick_of(owner);
+    const Plan& here = plan_of(owner);
     float kin_bar = here.merit * replacing_ratio;
     float stranger_bar = kin_bar;
-    double least_usd = unpriced;
-    const auto offer = [&](int device, Purchase purchase, double usd, bool is_kin) {
-      const CodeSet<UpgradeReason> reasons = gains_of_moving(here, cell_of(device));
-      if (reasons.empty()) {
-        return 0;
-      }
-      least_usd = usd > 0 ? std::min(least_usd, usd) : least_usd;
-      pick.offer_upgrade(device, reasons, purchase, is_kin && usd / loyalty_ratio <= least_usd);
-      const float bar = merits_[device] * worthwhile_ratio;
+    ways_.clear();
+    const auto offer = [&](const Way& way) {
+      ways_.push_back(way);
+      const float bar = way.plan->merit * worthwhile_ratio;
       stranger_bar = std::max(stranger_bar, bar);
-      kin_bar = is_kin ? std::max(kin_bar, bar) : kin_bar;
-      return 1;
+      kin_bar = way.is_kin ? std::max(kin_bar, bar) : kin_bar;
     };
-    const bool has_pc = owned.is_card || owned.is_cpu;
-    choose_extensions(owner);
     auto extension = extensions_.begin();
     const auto offer_extensions_up_to = [&](double usd) {
       for (; extension != extensions_.end() && extension->usd <= usd; ++extension) {
-        offer(extension->device, extension->purchase, extension->usd, true);
+        offer(*extension);
       }
     };
     int places = most_upgrades - static_cast<int>(extensions_.size());
-    int stranger_places = has_pc ? places - 1 : 1;
-    for (const int device : has_pc ? for_pc_owners_ : for_others_) {
+    int stranger_places = owned.is_card || owned.is_cpu ? places - 1 : 1;
+    for (const int device : short_lists_.at(owned.own_host_usd)) {
       if (merits_[device] <= kin_bar) {
         continue;
       }
       const MarketEntry& wanted = market_.listings[device];
-      const double usd = outlay_usd(wanted, has_pc);
+      const Plan& there = plan_of(device);
+      const double usd = outlay_usd(wanted, owned.own_host_usd);
       offer_extensions_up_to(usd);
       const std::optional<Purchase> purchase = purchase_of(owned, wanted);
       const bool is_kin = purchase == Purchase::first_card ? !wanted.has_narrow_ecosystem
                                                            : wanted.make == owned.make;
       // Only adding to the machine may trade speed for bits.
-      if (!purchase || cell_of(device).decode_centi_tok_s < here.decode_centi_tok_s ||
+      if (!purchase || there.decode_centi_tok_s < here.decode_centi_tok_s ||
           merits_[device] <= (is_kin ? kin_bar : stranger_bar) ||
-          (!is_kin && stranger_places == 0) || is_extension(owned, device)) {
+          (!is_kin && stranger_places == 0) || is_extension(owned, device) ||
+          gains_of_moving(here, there).empty()) {
         continue;
       }
-      const int offered = offer(device, *purchase, usd, is_kin);
-      stranger_places -= is_kin ? 0 : offered;
-      places -= offered;
-      if (places == 0) {
+      offer({device, *purchase, usd, &there, is_kin});
+      stranger_places -= static_cast<int>(!is_kin);
+      if (--places == 0) {
         break;
       }
     }
-    offer_extensions_up_to(unpriced);
+    offer_extensions_up_to(std::numeric_limits<double>::max());
   }
 
-  static constexpr double unpriced = std::numeric_limits<double>::max();
+  void store_ways(int owner) {
+    Pick& pick = pick_of(owner);
+    for (const Way& way : ways_) {
+      pick.offer_upgrade(way.device, gains_of_moving(plan_of(owner), *way.plan), way.purchase,
+                         way.is_beside);
+      if (way.is_beside) {
+        pick.has_addition = true;
+        pick.added_quant_id = block_.needs[way.plan->need_id].quant_id;
+        pick.added_fit = way.plan->outcome.fit;
+        pick.added_grade = way.plan->outcome.grade;
+        pick.added_score = way.plan->score;
+        pick.added_centi_tok_s = static_cast<int>(
+            std::min<std::int64_t>(way.plan->decode_centi_tok_s, std::numeric_limits<int>::max()));
+      }
+    }
+    if (!ways_.empty() && pick.suitability != Suitability::good) {
+      const Way& way = likeliest_way();
+      Step& step = block_.steps.emplace_back(step_to(way.device, *way.plan));
+      step.id = index_of(owner) * most_steps;
+      step.kind = StepKind::other_device;
+      step.purchase = way.purchase;
+      step.is_beside = way.is_beside;
+    }
+  }
 
-  static double outlay_usd(const MarketEntry& wanted, bool has_pc) {
-    return wanted.usd ? *wanted.usd + (has_pc ? 0 : wanted.host_usd) : unpriced;
+  // The cheapest of the owner's own kind, unless the cheapest of all costs far less.
+  [[nodiscard]] const Way& likeliest_way() const {
+    const auto kin = std::ranges::find(ways_, true, &Way::is_kin);
+    return kin != ways_.end() && kin->usd / loyalty_ratio <= ways_.front().usd ? *kin
+                                                                               : ways_.front();
   }
 
   static bool is_extension(const MarketEntry& owned, int device) {
@@ -186,19 +228,23 @@ class UpgradeFinder {
   const GridShape& shape_;
   const std::vector<GridHardware>& hardware_;
   const Market& market_;
+  const Additions& additions_;
   ModelBlock& block_;
   std::int64_t workload_ = 0;
   std::vector<float> merits_;  // by device; 0 for one that is not worth buying for this model
-  // The short lists: the cheapest first, by its own price and as a whole machine.
-  std::vector<int> for_pc_owners_;
-  std::vector<int> for_others_;
-  std::vector<Extension> extensions_;  // of the owner in hand
+  std::map<double, std::vector<int>> short_lists_;  // of the market's, and keyed as they are
+  std::vector<Way> extensions_;                     // of the owner in hand, as are the next
+  std::vector<Way> ways_;
 };
 
 }  // namespace
 
-void find_upgrades(const AdviceContext& context, ModelBlock& block) {
-  UpgradeFinder finder(context, block);
+bool is_worth_adding(const GridCell& here, const GridCell& there) {
+  return there.merit > here.merit * worthwhile_ratio && !gains_of_moving(here, there).empty();
+}
+
+void find_upgrades(const AdviceContext& context, const Additions& additions, ModelBlock& block) {
+  UpgradeFinder finder(context, additions, block);
   for (std::int64_t workload = 0; workload < context.dimensions.shape().workloads; ++workload) {
     finder.find(workload);
   }

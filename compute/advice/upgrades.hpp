@@ -6,6 +6,12 @@
 
 namespace fitgrid {
 
+// A judgement: the least gain in score that is worth more money.
+inline constexpr float worthwhile_ratio = 1.08F;
+
+// Whether adding to a machine is worth it, if that takes its plan from `here` to `there`.
+bool is_worth_adding(const GridCell& here, const GridCell& there);
+
 // Why `there` would be an upgrade from `here`: a better fit, or a quarter more decode speed.
 inline CodeSet<UpgradeReason> upgrade_reasons(const GridCell& here, const GridCell& there) {
   const Fit from = here.outcome.fit;

@@ -62,11 +62,13 @@ Usable usable_on_one_device(const Hardware& hardware) {
 Usable usable_by_runtime(const Hardware& card, Runtime runtime) {
   const double fraction = memory_fraction(card, runtime);
   if (card.usable_memory_gib) {
-    return {std::min(*card.usable_memory_gib, card.memory_gib * fraction),
+    return {std::min(*card.usable_memory_gib - card.reserved_gib, card.memory_gib * fraction),
             "usable_memory_gib, as stated"};
   }
+  // A server's fraction has left the reserve out already.
   const Usable usable = usable_on_one_device(card);
-  return {usable.gib * fraction, usable.rule};
+  return {usable.gib * fraction - (traits_of(runtime).is_server ? 0 : card.reserved_gib),
+          usable.rule};
 }
 
 // The driver's context and the runtime's pools, on each GPU. The line is a judgement.
@@ -104,7 +106,7 @@ std::int64_t raisable_mgib(const Setup& setup, std::int64_t available_mgib) {
   const Hardware& card = setup.card();
   if (card.memory_kind != MemoryKind::unified || card.segment == "datacenter" ||
       !vendor_of(card).shared_memory.can_be_raised || setup.card_count() > 1 ||
-      traits_of(setup.runtime).is_server) {
+      traits_of(setup.runtime).is_server || card.reserved_gib > 0) {
     return 0;
   }
   // A judgement: with less than this, the system swaps or hangs.
@@ -128,7 +130,12 @@ double memory_fraction(const Hardware& card, Runtime runtime) {
   }
   const double stated_pct =
       100 * card.usable_memory_gib.value_or(card.memory_gib) / card.memory_gib;
-  return std::min(lower > 0 ? lower : traits.memory_fraction, std::floor(stated_pct + 1e-9) / 100);
+  const double pct = std::min(100 * (lower > 0 ? lower : traits.memory_fraction), stated_pct);
+  const double reserved_pct =
+      card.reserved_gib > 0
+          ? 100 * card.reserved_gib / std::max(card.reserved_gib, usable_on_one_device(card).gib)
+          : 0;
+  return std::max(0.0, std::floor(pct - reserved_pct + 1e-9)) / 100;
 }
 
 UsableMemory usable_memory(const Setup& setup) {

@@ -131,9 +131,9 @@ class CalibratedGrid final : public GridEstimator {
       plans.add(device);
     }
     link_plans(dimensions_.shape(), block);
-    find_upgrades(advice_, block);
+    find_upgrades(advice_, added_cards_->plan(plans.planning(), block), block);
     find_best_buys(advice_, block);
-    finish_steps(dimensions_.shape(), block);
+    finish_steps(block);
     decide_pages(dimensions_, block);
   }
 
@@ -167,6 +167,7 @@ class CalibratedGrid final : public GridEstimator {
     for (const Quant& quant : inputs_.quants) {
       wanted.push_back(quant.in_grid || !file_lists_.empty() || published.contains(quant.slug));
     }
+    added_cards_.emplace(advice_, speeds, inputs_.quants, wanted, inputs_.launch.split_mode);
     inputs_.devices.resize(dimensions_.hardware.size());
     tbb::parallel_for_each(dimensions_.hardware, [&](const GridHardware& hardware) {
       Setup setup = setup_of(hardware);
@@ -189,6 +190,7 @@ class CalibratedGrid final : public GridEstimator {
   std::vector<FileList> file_lists_;
   GridInputs inputs_;
   AdviceContext advice_;
+  std::optional<AddedCards> added_cards_;
 };
 
 }  // namespace

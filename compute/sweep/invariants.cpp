@@ -109,6 +109,12 @@ const char* advice_contradiction(const ResultRow& picked) {
     }
   }
   for (const Upgrade& upgrade : picked.pick.offered_upgrades()) {
+    if (upgrade.is_beside) {
+      if (picked.pick.added_score <= picked.cell.score || !is_on_device(picked.pick.added_fit)) {
+        return "an added card raises no score, or leaves an offload";
+      }
+      continue;
+    }
     const ResultRow there =
         result_row(dimensions, picked.block, upgrade.hardware_id, picked.workload.id);
     if (there.cell.score <= picked.cell.score || !is_on_device(there.outcome.fit) ||

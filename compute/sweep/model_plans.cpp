@@ -89,6 +89,16 @@ void ModelPlans::list_errands() {
   });
 }
 
+Planning ModelPlans::planning() {
+  std::vector<Task*> tasks(order_.is_brief ? 0 : inputs_.dimensions.workloads.size());
+  for (const auto& errand : errands_) {
+    if (errand->row.slot < std::ssize(tasks)) {
+      tasks[errand->row.slot] = &errand->task;
+    }
+  }
+  return {offers_, planner_, rows_, std::move(tasks)};
+}
+
 void ModelPlans::add(const GridHardware& device) {
   planner_.start_device();
   std::vector<double> sizes_gib = device.ram_sizes_gib();

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "compute/advice/added_cards.hpp"
 #include "compute/advice/steps.hpp"
 #include "compute/sweep/model_stages.hpp"
 
@@ -24,6 +25,9 @@ class ModelPlans {
 
   // Once the offers have moved to the device, and its cells are estimated.
   void add(const GridHardware& device);
+
+  // For rigs that the grid lacks.
+  [[nodiscard]] Planning planning();
 
  private:
   struct Errand {

@@ -94,18 +94,6 @@ void set_run_speed(CaseAnswer& answer, double decode_tok_s, const Band& band, do
   answer.tpot_ms = to_places(1000 / decode_tok_s, 1000);
 }
 
-ServingMeasurement serving_run(const Case& input) {
-  const Request usual;
-  return {.gpu_count = input.setup.card_count(),
-          .tensor_parallel = input.tensor_parallel.value_or(input.setup.card_count()),
-          .runtime = runtime_of(input),
-          .input_tokens =
-              input.input_tokens.value_or(input.run.prompt_tokens.value_or(usual.prompt_tokens)),
-          .output_tokens = input.output_tokens.value_or(usual.output_tokens),
-          .concurrency = input.concurrency.value_or(1),
-          .starts_at_once = input.starts_at_once};
-}
-
 // A load's requests are as long as it says, or else each has a whole context.
 std::optional<std::int64_t> tokens_of_each_request(const Case& input) {
   if (!input.states_a_load() ||
@@ -173,6 +161,18 @@ CaseAnswer reference_answer(const Case& input) {
 }
 
 }  // namespace
+
+ServingMeasurement serving_run(const Case& input) {
+  const Request usual;
+  return {.gpu_count = input.setup.card_count(),
+          .tensor_parallel = input.tensor_parallel.value_or(input.setup.card_count()),
+          .runtime = runtime_of(input),
+          .input_tokens =
+              input.input_tokens.value_or(input.run.prompt_tokens.value_or(usual.prompt_tokens)),
+          .output_tokens = input.output_tokens.value_or(usual.output_tokens),
+          .concurrency = input.concurrency.value_or(1),
+          .starts_at_once = input.starts_at_once};
+}
 
 void take_named_model(Case& input, NamedModel named, const Catalog& catalog) {
   input.model = named.model;

@@ -54,6 +54,9 @@ struct Case {
   }
 };
 
+// The run by which a case that states a load is timed.
+ServingMeasurement serving_run(const Case& input);
+
 // Sets the case's model, and as much of its build as the name fixes.
 void take_named_model(Case& input, NamedModel named, const Catalog& catalog);
 

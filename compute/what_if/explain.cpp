@@ -140,8 +140,11 @@ ExplainedSection fit_terms(const Case& input, const WorkedCase& worked) {
   Terms terms = {
       {"available", gib_text(memory.available_mgib),
        fmt::format(
-           "{} GiB: {}{}", sizes_text(input.setup), memory.rule,
-           traits_of(worked.offer.runtime).is_server ? ", x the server's memory fraction" : "")},
+           "{} GiB: {}{}{}", sizes_text(input.setup), memory.rule,
+           traits_of(worked.offer.runtime).is_server ? ", x the server's memory fraction" : "",
+           input.setup.card().reserved_gib > 0
+               ? fmt::format(", less {} GiB reserved on each GPU", input.setup.card().reserved_gib)
+               : "")},
       {"headroom", gib_text(memory.available_mgib - cell.required_mgib), "available - required"},
       {"fit", word(cell.outcome.fit),
        unsupported ? word(*unsupported)

@@ -4,17 +4,10 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include "schema/records/with_memory.hpp"
+
 namespace fitgrid {
 namespace {
-
-// Where no plan meets the limits, the row is one that does not.
-bool meets(const ResultRow& row, const Launch& launch, const PlanLimits& limits) {
-  const Outcome& outcome = row.outcome;
-  return (limits.is_on_device ? is_on_device(outcome.fit) : runs(outcome.fit)) &&
-         static_cast<double>(row.cell.decode_centi_tok_s) / 100 >= limits.min_decode_tok_s &&
-         !(launch.context_tokens && row.need.context_cut) &&
-         !(launch.states_vision && launch.has_vision && !row.need.has_vision);
-}
 
 Catalog without_runs(Catalog catalog) {
   catalog.measurements.clear();
@@ -23,6 +16,13 @@ Catalog without_runs(Catalog catalog) {
 }
 
 }  // namespace
+
+bool meets(const GridCell& cell, const Need& need, const Launch& launch, const PlanLimits& limits) {
+  return (limits.is_on_device ? is_on_device(cell.outcome.fit) : runs(cell.outcome.fit)) &&
+         static_cast<double>(cell.decode_centi_tok_s) / 100 >= limits.min_decode_tok_s &&
+         !(launch.context_tokens && need.context_cut) &&
+         !(launch.states_vision && launch.has_vision && !need.has_vision);
+}
 
 Shortlist shortlist(Catalog catalog, const Hardware& device, const Workload& workload,
                     const Launch& launch, const PlanLimits& limits) {
@@ -34,8 +34,10 @@ Shortlist shortlist(Catalog catalog, const Hardware& device, const Workload& wor
   list.blocks.resize(list.dimensions.models.size());
   tbb::parallel_for(std::int64_t{0}, std::ssize(list.blocks),
                     [&](std::int64_t model) { grid->estimate_block(model, list.blocks[model]); });
-  std::erase_if(list.blocks,
-                [&](const ModelBlock& block) { return !meets(list.row(block), launch, limits); });
+  std::erase_if(list.blocks, [&](const ModelBlock& block) {
+    const ResultRow row = list.row(block);
+    return !meets(row.cell, row.need, launch, limits);
+  });
   std::ranges::stable_sort(list.blocks, std::greater(), [&](const ModelBlock& block) {
     const GridCell& cell = list.row(block).cell;
     return std::pair(cell.score, cell.decode_centi_tok_s);
@@ -47,6 +49,10 @@ ModelRow model_row(Catalog catalog, const Model& model, const Hardware& device,
                    const Launch& launch, const ChoiceScope& scope) {
   catalog.models = {model};
   std::erase_if(catalog.hardware, [&](const Hardware& other) { return other.slug == device.slug; });
+  // What else its owner runs would move with them.
+  for (Hardware& other : catalog.hardware) {
+    reserve_memory(other, device.reserved_gib);
+  }
   catalog.hardware.insert(
       std::ranges::lower_bound(catalog.hardware, device.slug, {}, &Hardware::slug), device);
   const std::unique_ptr<GridEstimator> grid =

@@ -19,7 +19,10 @@ struct Shortlist {
   }
 };
 
-// If the launch states a context, a model must hold all of it, and if images, it must read them.
+// If the launch states a context, a plan must hold all of it, and if images, it must read them.
+bool meets(const GridCell& cell, const Need& need, const Launch& launch, const PlanLimits& limits);
+
+// Of the models whose plans meet what was asked.
 Shortlist shortlist(Catalog catalog, const Hardware& device, const Workload& workload,
                     const Launch& launch, const PlanLimits& limits = {});
 

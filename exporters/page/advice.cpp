@@ -19,10 +19,14 @@ Json all_coded(std::string_view group, const Json& codes, const Json& facts) {
 void add_cost(Json& entry, const auto& advice, const ResultRow& row) {
   const Purchase purchase = advice.purchase;
   const GridHardware& wanted = row.dimensions.hardware[advice.hardware_id];
-  entry["cost_usd"] = term_json(purchase_usd(value_of(purchase), row.hardware, wanted));
+  const auto usd =
+      purchase_usd(value_of(purchase), value_of(advice.is_beside), row.hardware, wanted);
+  entry["cost_usd"] = term_json(usd);
+  entry["total_usd"] = term_json(total_usd(usd, value_of(advice.needs_host), wanted));
+  const bool is_for_part = purchase == Purchase::more_cards && !advice.is_beside;
   const bool is_known = !entry["cost_usd"].is_null();
   Json facts = {{"cost_usd", entry["cost_usd"]},
-                {"basis", price_basis_text(row.dimensions, wanted)},
+                {"basis", price_basis_text(row.dimensions, wanted, is_for_part)},
                 {"host_usd", json_or_null(wanted.host_usd)}};
   facts["cost_text"] = worded_variant("cost", name_of(purchase), is_known ? "" : "unknown", facts);
   entry["cost_text"] =
@@ -38,8 +42,9 @@ std::string step_text(std::string_view code, const Step& step, const ResultRow& 
   facts["gpu_memory_gib"] = step.gpu_memory_mib / 1024.0;
   facts["gpu_memory_pages"] = std::int64_t{step.gpu_memory_mib} * pages_per_mib;
   const std::string setup = facts["setup"] = setup_text(from.dimensions, need);
-  const std::string variant = step.gpu_memory_mib > 0 ? from.hardware.vendor.value_or("")
-                                                      : std::string(name_of(step.purchase));
+  const std::string purchase(step.is_beside ? "beside" : name_of(step.purchase));
+  const std::string variant =
+      step.gpu_memory_mib > 0 ? from.hardware.vendor.value_or("") : purchase;
   const std::string change = worded_variant("step", code, variant, facts);
   if (runs(from.outcome.fit) && setup == setup_text(from.dimensions, from.need)) {
     return change;
@@ -60,8 +65,12 @@ Json step_entry(std::string_view code, const Step& step, const ResultRow& from) 
   }
   Json outcome = Json::object();
   step_columns(step, from, adder_to(outcome));
-  for (const char* name : {"code", "needs_host", "is_trade"}) {
+  for (const char* name : {"code", "needs_host", "is_beside", "is_trade"}) {
     outcome.erase(name);
+  }
+  if (step.is_beside) {
+    outcome["new_hardware"] =
+        from.hardware.slug + '+' + from.dimensions.hardware[step.hardware_id].slug;
   }
   facts.update(outcome);
   facts["cost_usd"] = nullptr;
@@ -150,6 +159,11 @@ Json upgrades_section(const ResultRow& row) {
     upgrade_columns(upgrade, row, adder_to(entry));
     entry["reasons"] = all_coded("upgrade", entry["reasons"], entry);
     entry.erase("needs_host");
+    entry.erase("is_beside");
+    if (upgrade.is_beside) {
+      entry["hardware"] = row.hardware.slug + '+' + device.slug;
+      entry["name"] = row.hardware.name + " + " + device.name;
+    }
     add_cost(entry, upgrade, row);
     upgrades.push_back(std::move(entry));
   }

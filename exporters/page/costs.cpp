@@ -48,6 +48,7 @@ Json cost_facts(const ResultRow& row) {
   facts["machine_usd"] = term_json(rounded(
       machine_usd(row.hardware, of<&GridCell::host_ram_mgib>(row.cell), dimensions.assumed)));
   facts["host_ram_gib"] = Decimal<3>{row.cell.host_ram_mgib}.real();
+  facts["always_on_usd"] = term_json(rounded(always_on_monthly_rent_usd(row.hardware)));
   facts["rent_date"] = date_text(facts, "rent");
   facts["api_date"] = date_text(facts, "api");
   facts["prompt"] = json_or_null(row.need.prompt_tokens);
@@ -76,6 +77,12 @@ Json cost_lines(const ResultRow& row, const Json& facts, const Json& rows) {
   say(mixes_years(row), "mixed_years");
   say(!rows.empty(), "requests");
   say(any_row_has("own_usd_per_m_tokens"), "owning");
+  if (any_row_has("monthly_own_usd") || any_row_has("monthly_rent_usd") ||
+      any_row_has("monthly_api_usd")) {
+    Json busiest = facts;
+    busiest.update(rows.back());
+    lines.push_back(coded("cost_line", "monthly", busiest));
+  }
   say(any_row_has("own_usd_per_m_tokens") && any_row_has("api_usd_per_m_tokens") &&
           !any_row_has("break_even_tokens_per_day"),
       "api_always_wins");
@@ -93,6 +100,7 @@ Json device_prices(const Dimensions& dimensions, const GridHardware& device) {
       {"price_as_of", json_or_null(device.price_as_of)},
       {"price_source", json_or_null(device.price_source)},
       {"price_is_stale", stale_mark(dimensions, device.price_usd.has_value(), device.price_as_of)},
+      {"estimated_usd", json_or_null(device.estimated_usd)},
       {"host_usd", json_or_null(device.host_usd)},
       {"machine_w", json_or_null(device.machine_w)},
       {"rent_usd_per_hour", json_or_null(device.rent_usd_per_hour)},
@@ -110,22 +118,29 @@ Json model_prices(const Dimensions& dimensions, const GridModel& model) {
           {"api_is_stale", stale_mark(dimensions, model.api_as_of.has_value(), model.api_as_of)}};
 }
 
-std::string price_basis_text(const Dimensions& dimensions, const GridHardware& device) {
+std::string price_basis_text(const Dimensions& dimensions, const GridHardware& device,
+                             bool is_for_part) {
   if (!device.price_kind) {
     return "";
   }
   const Json dated = {{"price_as_of", json_or_null(device.price_as_of)},
                       {"price_is_stale", stale_mark(dimensions, true, device.price_as_of)}};
-  return worded("price", name_of(*device.price_kind), {{"date", date_text(dated, "price")}});
+  std::string basis =
+      worded("price", name_of(*device.price_kind), {{"date", date_text(dated, "price")}});
+  if (!device.estimated_usd) {
+    return basis;
+  }
+  return worded("price", is_for_part ? "estimated_part" : "estimated",
+                {{"price_usd", json_or_null(device.price_usd)}, {"basis", basis}});
 }
 
 Json price_members(const Dimensions& dimensions, const GridHardware& device) {
-  const Json usd = json_or_null(device.price_usd);
-  return {{"price_usd", usd},
+  return {{"price_usd", json_or_null(device.price_usd)},
+          {"estimated_usd", json_or_null(device.estimated_usd)},
           {"machine_usd", term_json(machine_usd(device))},
-          {"price_text",
-           worded("price", device.price_usd ? "known" : "unknown",
-                  {{"price_usd", usd}, {"basis", price_basis_text(dimensions, device)}})}};
+          {"price_text", worded("price", device.price_usd ? "known" : "unknown",
+                                {{"going_usd", term_json(going_usd(device))},
+                                 {"basis", price_basis_text(dimensions, device)}})}};
 }
 
 Json costs_section(const ResultRow& row) {
@@ -150,8 +165,10 @@ std::string price_note(const Dimensions& dimensions, const Json& page) {
   const Json& lists = page.at("best_hardware");
   for (const Json* list : {&page.at("upgrades"), &lists.at("best"), &lists.at("per_dollar")}) {
     for (const Json& entry : *list) {
+      // Of OWN+CARD, it is the card that is bought.
+      const std::string name = entry.at("hardware");
       const GridHardware& device = *std::ranges::lower_bound(
-          dimensions.hardware, entry.at("hardware").get<std::string>(), {}, &Hardware::slug);
+          dimensions.hardware, name.substr(name.find('+') + 1), {}, &Hardware::slug);
       if (device.price_kind) {
         kinds.insert(*device.price_kind);
         years.insert(year_of(device.price_as_of));

@@ -12,11 +12,13 @@ Json device_prices(const Dimensions& dimensions, const GridHardware& device);
 // The offer that a model's costs go by.
 Json model_prices(const Dimensions& dimensions, const GridModel& model);
 
-// For a device in a list: price_usd, machine_usd, and price_text with its kind and date.
+// For a device in a list: price_usd, estimated_usd, machine_usd, and price_text, which words them.
 Json price_members(const Dimensions& dimensions, const GridHardware& device);
 
-// "used, 2026-10-15"
-std::string price_basis_text(const Dimensions& dimensions, const GridHardware& device);
+// "used, 2026-10-15". Beside an estimate it has the recorded price, unless only some cards are
+// bought.
+std::string price_basis_text(const Dimensions& dimensions, const GridHardware& device,
+                             bool is_for_part = false);
 
 Json costs_section(const ResultRow& row);
 

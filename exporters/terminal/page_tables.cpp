@@ -202,8 +202,9 @@ std::string size_detail(const Json& row) {
 }
 
 std::string price_detail(const Json& row) {
-  const bool needs_host =
-      !row.at("machine_usd").is_null() && row.at("machine_usd") != row.at("price_usd");
+  const Json& device_usd =
+      row.at(row.at("estimated_usd").is_null() ? "price_usd" : "estimated_usd");
+  const bool needs_host = !row.at("machine_usd").is_null() && row.at("machine_usd") != device_usd;
   return member_text(row, "price_text") +
          (needs_host ? "; " + member_text(row, "machine_usd") + " with a host" : "");
 }

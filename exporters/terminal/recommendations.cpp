@@ -42,18 +42,20 @@ std::string recommendations_text(const Json& list, const Style& style) {
                    member_text(entry, "required_gib"), rounded("decode_tok_s"), rounded("ttft_ms"),
                    member_text(entry, "score") + " " + member_text(entry, "grade")});
   }
-  const Json& best = list.front();
-  std::string body = best.at("command").is_null()
-                         ? style.wrapped("  ", worded("page", "no_commands", best))
-                         : "  " + style.paint(Colour::cyan, member_text(best, "command")) + "\n";
+  return table.text(style, "  ") + how_to_run_text(list.front(), style);
+}
+
+std::string how_to_run_text(const Json& entry, const Style& style) {
+  std::string body = entry.at("command").is_null()
+                         ? style.wrapped("  ", worded("page", "no_commands", entry))
+                         : "  " + style.paint(Colour::cyan, member_text(entry, "command")) + "\n";
   for (const char* line : {"gives_up", "ram_note", "command_note"}) {
-    if (!best.at(line).is_null()) {
-      body += style.wrapped("  ", member_text(best, line));
+    if (!entry.at(line).is_null()) {
+      body += style.wrapped("  ", member_text(entry, line));
     }
   }
-  return table.text(style, "  ") +
-         headed(style,
-                fmt::format("Run {}: {}", member_text(best, "name"), member_text(best, "text")),
+  return headed(style,
+                fmt::format("Run {}: {}", member_text(entry, "name"), member_text(entry, "text")),
                 body);
 }
 

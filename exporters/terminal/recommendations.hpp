@@ -16,4 +16,6 @@ Json recommendation(const ResultRow& row);
 // A table of one or more of those, and how to run the first.
 std::string recommendations_text(const Json& list, const Style& style);
 
+std::string how_to_run_text(const Json& entry, const Style& style);
+
 }  // namespace fitgrid

@@ -65,17 +65,22 @@ void step_columns(const auto& step, const auto& hardware, const auto& need, cons
   visit({"new_gpu_memory_mib", "What the GPU is to be allowed, for more_gpu_memory"}, only_if(of<&Step::gpu_memory_mib>(step), of<&Step::gpu_memory_mib>(step)));
   visit({"purchase", "What to buy, for other_device"}, only_if(is<StepKind::other_device>(of<&Step::kind>(step)), of<&Step::purchase>(step)));
   visit({"needs_host", "Whether a dearer computer must be bought too"}, of<&Step::needs_host>(step));
+  visit({"is_beside", "Whether new_hardware is a card to put beside the owner's"}, of<&Step::is_beside>(step));
   visit({"is_trade", "Whether it leaves the score no higher"}, of<&Step::is_trade>(step));
 }
 
-// `there` is the other device's plan, and `here` this device's.
-void upgrade_columns(const auto& upgrade, const auto& there, const auto& here, auto&& visit) {
-  const auto decode = of<&GridCell::decode_centi_tok_s>(there.cell);
+// `there` is the other device's plan, and `here` this device's. With a card beside the owner's, the
+// figures are in the owner's pick. `quant` is that of whichever plan it is.
+void upgrade_columns(const auto& upgrade, const auto& pick, const auto& there, const auto& quant, const auto& here, auto&& visit) {
+  const auto is_beside = present(of<&Upgrade::is_beside>(upgrade));
+  const auto planned = [&](const auto& added, const auto& swept) { return first_known(only_if(is_beside, added), swept); };
+  const auto decode = planned(of<&Pick::added_centi_tok_s>(pick), of<&GridCell::decode_centi_tok_s>(there.cell));
   visit({"hardware", "The other device"}, of<&Hardware::slug>(there.hardware));
-  visit({"quant", "Its plan's quant"}, of<&Quant::slug>(there.quant));
-  visit({"fit", "How that fits"}, of<&Outcome::fit>(there.outcome));
-  visit({"grade", "Its grade"}, of<&Outcome::grade>(there.outcome));
-  visit({"score", "Its score"}, of<&GridCell::score>(there.cell));
+  visit({"is_beside", "Whether that is a card to put beside the owner's"}, is_beside);
+  visit({"quant", "Its plan's quant"}, of<&Quant::slug>(quant));
+  visit({"fit", "How that fits"}, planned(of<&Pick::added_fit>(pick), of<&Outcome::fit>(there.outcome)));
+  visit({"grade", "Its grade"}, planned(of<&Pick::added_grade>(pick), of<&Outcome::grade>(there.outcome)));
+  visit({"score", "Its score"}, planned(of<&Pick::added_score>(pick), of<&GridCell::score>(there.cell)));
   visit({"decode_tok_s", "Its speed"}, decimal<2>(decode));
   visit({"faster_pct", "Its gain in speed"}, rounded(100.0 * decode / of<&GridCell::decode_centi_tok_s>(here) - 100));
   visit({"reasons", "What it brings"}, present(of<&Upgrade::reasons>(upgrade)));
@@ -92,8 +97,10 @@ void step_columns(const Step& step, const ResultRow& from, auto&& visit) {
 }
 
 void upgrade_columns(const Upgrade& upgrade, const ResultRow& row, auto&& visit) {
-  upgrade_columns(upgrade,
-                  result_row(row.dimensions, row.block, upgrade.hardware_id, row.workload.id),
+  const ResultRow there =
+      result_row(row.dimensions, row.block, upgrade.hardware_id, row.workload.id);
+  upgrade_columns(upgrade, row.pick, there,
+                  upgrade.is_beside ? row.dimensions.quant(row.pick.added_quant_id) : there.quant,
                   in_quant(row, std::nullopt).cell, visit);
 }
 
@@ -121,7 +128,7 @@ inline constexpr auto described_steps = [](auto&& visit) {
   step_columns(Alias{"s"}, Alias{"h", true}, Alias{"n", true}, Alias{"q", true}, visit);
 };
 inline constexpr auto described_upgrades = [](auto&& visit) {
-  upgrade_columns(Alias{"u"}, result_tables, Alias{"here"}, visit);
+  upgrade_columns(Alias{"u"}, Alias{"u"}, result_tables, Alias{"q"}, Alias{"here"}, visit);
 };
 
 // Of all its columns, or of those in one part of a shard.

@@ -14,6 +14,39 @@ auto machine_usd(const auto& hardware, const auto& host_ram_mgib, const auto& as
   return machine_usd(hardware) + ram_gib * of<&Assumptions::ram_usd_per_gib>(assumed);
 }
 
+inline constexpr double days_per_year = 365;
+inline constexpr double days_per_month = days_per_year / 12;
+
+auto paid_off_usd_per_day(const auto& machine_usd, const auto& assumed) {
+  return machine_usd / (days_per_year * of<&Assumptions::lifetime_years>(assumed));
+}
+
+auto power_usd_per_hour(const auto& hardware, const auto& assumed) {
+  return of<&GridHardware::machine_w>(hardware) / 1000.0 *
+         of<&Assumptions::electricity_usd_per_kwh>(assumed);
+}
+
+// For a busy hour.
+auto own_usd_per_hour(const auto& machine_usd, const auto& hardware, const auto& assumed) {
+  return paid_off_usd_per_day(machine_usd, assumed) / of<&Assumptions::hours_per_day>(assumed) +
+         power_usd_per_hour(hardware, assumed);
+}
+
+auto api_usd_per_m_tokens(const auto& model, const auto& input_tokens, double output_tokens) {
+  return (input_tokens * of<&GridModel::api_input_usd_per_m_tokens>(model) +
+          output_tokens * of<&GridModel::api_output_usd_per_m_tokens>(model)) /
+         (input_tokens + output_tokens);
+}
+
+// For a month's busy hours.
+auto monthly_usd(const auto& usd_per_hour, const auto& assumed) {
+  return usd_per_hour * of<&Assumptions::hours_per_day>(assumed) * days_per_month;
+}
+
+auto always_on_monthly_rent_usd(const auto& hardware) {
+  return of<&GridHardware::rent_usd_per_hour>(hardware) * 24.0 * days_per_month;
+}
+
 auto to_four_places(const IsTerm auto& term) {
   return decimal<4>(rounded(term * 1e4));
 }
@@ -29,13 +62,13 @@ void cost_columns(const auto& row, const auto& served, const auto& assumed, auto
   const auto tokens_per_hour = 3600.0 * users * (prompt + output) / request_s;
 
   const auto machine = machine_usd(row.hardware, of<&Served::host_ram_mgib>(served), assumed);
-  const auto machine_per_day = machine / (365.0 * of<&Assumptions::lifetime_years>(assumed));
+  const auto machine_per_day = paid_off_usd_per_day(machine, assumed);
   const auto kw = of<&GridHardware::machine_w>(row.hardware) / 1000.0;
-  const auto power_per_hour = kw * of<&Assumptions::electricity_usd_per_kwh>(assumed);
-  const auto own_per_hour = machine_per_day / of<&Assumptions::hours_per_day>(assumed) + power_per_hour;
+  const auto power_per_hour = power_usd_per_hour(row.hardware, assumed);
+  const auto own_per_hour = own_usd_per_hour(machine, row.hardware, assumed);
   const auto rent_per_hour = of<&GridHardware::rent_usd_per_hour>(row.hardware);
-  const auto api = (prompt * of<&GridModel::api_input_usd_per_m_tokens>(row.model) +
-                    output * of<&GridModel::api_output_usd_per_m_tokens>(row.model)) / (prompt + output);
+  const auto api = api_usd_per_m_tokens(row.model, prompt, output);
+  const auto api_per_hour = api * tokens_per_hour / million;
 
   const auto per_million = [&](const auto& per_hour) { return to_four_places(per_hour * million / tokens_per_hour); };
   // Each busy hour saves the other way's price less the power, and a day has only 24.
@@ -50,10 +83,13 @@ void cost_columns(const auto& row, const auto& served, const auto& assumed, auto
   visit({"own_usd_per_m_tokens", "With the machine paid off over its busy hours"}, per_million(own_per_hour));
   visit({"rent_usd_per_m_tokens", "Paying for busy hours alone"}, per_million(rent_per_hour));
   visit({"api_usd_per_m_tokens", "For the same requests"}, to_four_places(api));
-  visit({"break_even_tokens_per_day", "From which owning beats the API, if the machine can serve that"}, break_even(api * tokens_per_hour / million));
+  visit({"break_even_tokens_per_day", "From which owning beats the API, if the machine can serve that"}, break_even(api_per_hour));
   visit({"rent_break_even_tokens_per_day", "The same against renting"}, break_even(rent_per_hour));
   visit({"max_tokens_per_day", "With every user busy all day"}, rounded(24.0 * tokens_per_hour));
   visit({"rated_kwh_per_m_tokens", "By rated power, which is an upper bound"}, per_million(kw));
+  visit({"monthly_own_usd", "With every user busy for hours_per_day"}, rounded(monthly_usd(own_per_hour, assumed)));
+  visit({"monthly_rent_usd", "For those hours alone"}, rounded(monthly_usd(rent_per_hour, assumed)));
+  visit({"monthly_api_usd", "For the requests of those hours"}, rounded(monthly_usd(api_per_hour, assumed)));
 }
 // clang-format on
 

@@ -83,6 +83,7 @@ struct GridHardware : Numbered<Hardware> {
   std::optional<PriceKind> price_kind;
   std::optional<std::string> price_as_of;
   std::optional<std::string> price_source;
+  std::optional<double> estimated_usd;  // today, where that price is old
   std::optional<double> rent_usd_per_hour;
   std::optional<std::string> rent_as_of;
   std::optional<std::string> rent_source;
@@ -110,8 +111,8 @@ struct GridHardware : Numbered<Hardware> {
   static void fields(auto& self, auto visit) {
     Numbered<Hardware>::fields(self, visit);
     FITGRID_VISIT(bandwidth_class, used_host_ram_gib, used_host_bandwidth_gb_s, price_usd,
-                  price_kind, price_as_of, price_source, rent_usd_per_hour, rent_as_of, rent_source,
-                  host_usd, machine_w);
+                  price_kind, price_as_of, price_source, estimated_usd, rent_usd_per_hour,
+                  rent_as_of, rent_source, host_usd, machine_w);
   }
 };
 

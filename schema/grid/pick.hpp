@@ -26,12 +26,12 @@ struct Upgrade {
   int hardware_id = 0;
   CodeSet<UpgradeReason> reasons;
   Purchase purchase = Purchase::device;
-  bool is_kin = false;      // of the owner's own make and kind; it is not stored
   bool needs_host = false;  // a dearer computer than the owner's must be bought around it
+  bool is_beside = false;   // the device is a card to add, and the catalog has no such rig
 
   using Words = std::tuple<Word<"upgrade", &Upgrade::is_offered, Field<&Upgrade::reasons, 6>,
                                 Field<&Upgrade::purchase, 3>, Field<&Upgrade::hardware_id, 31>,
-                                Field<&Upgrade::needs_host, 1>>>;
+                                Field<&Upgrade::needs_host, 1>, Field<&Upgrade::is_beside, 1>>>;
 };
 
 // The choices for one model on one device, for one workload.
@@ -52,6 +52,12 @@ struct Pick {
   bool has_crowd = false;  // what each of `max_users` gets, where they are more than one
   int crowd_centi_tok_s = 0;
   int crowd_ttft_ms = 0;
+  bool has_addition = false;  // the plan of the upgrade that `is_beside`, which has no row
+  int added_quant_id = 0;
+  Fit added_fit = Fit::too_heavy;
+  Grade added_grade = Grade::f;
+  int added_score = 0;
+  int added_centi_tok_s = 0;
   std::array<Upgrade, most_upgrades> upgrades;  // each a further column of the table
 
   [[nodiscard]] std::span<const Upgrade> offered_upgrades() const {
@@ -59,22 +65,29 @@ struct Pick {
   }
   // False once the list is full.
   bool offer_upgrade(int hardware_id, CodeSet<UpgradeReason> reasons,
-                     Purchase purchase = Purchase::device, bool is_kin = false) {
-    upgrades.at(offered_upgrades().size()) = {true, hardware_id, reasons, purchase, is_kin};
+                     Purchase purchase = Purchase::device, bool is_beside = false) {
+    upgrades.at(offered_upgrades().size()) = {.is_offered = true,
+                                              .hardware_id = hardware_id,
+                                              .reasons = reasons,
+                                              .purchase = purchase,
+                                              .is_beside = is_beside};
     return !upgrades.back().is_offered;
   }
 
-  using Words =
-      std::tuple<WholeWord<"id", always, &Pick::id>, WholeWord<"quant_id", always, &Pick::quant_id>,
-                 WholeWord<"summary_quant_id", always, &Pick::summary_quant_id>,
-                 WholeWord<"highest_quant_id", &Pick::has_highest_quant, &Pick::highest_quant_id>,
-                 WholeWord<"responsiveness_pct", always, &Pick::responsiveness_pct>,
-                 WholeWord<"serving_pct", always, &Pick::serving_pct>,
-                 Word<"standing", always, Field<&Pick::score_remainder_centi, 7, 50, -50>,
-                      Field<&Pick::suitability, 2>, Field<&Pick::alternatives, 2>,
-                      Field<&Pick::ram_level, 3, 7>, Field<&Pick::serving_limit, 2>>,
-                 Word<"crowd", &Pick::has_crowd, Field<&Pick::crowd_ttft_ms, 31>,
-                      Field<&Pick::crowd_centi_tok_s, 31>>>;
+  using Words = std::tuple<
+      WholeWord<"id", always, &Pick::id>, WholeWord<"quant_id", always, &Pick::quant_id>,
+      WholeWord<"summary_quant_id", always, &Pick::summary_quant_id>,
+      WholeWord<"highest_quant_id", &Pick::has_highest_quant, &Pick::highest_quant_id>,
+      WholeWord<"responsiveness_pct", always, &Pick::responsiveness_pct>,
+      WholeWord<"serving_pct", always, &Pick::serving_pct>,
+      Word<"standing", always, Field<&Pick::score_remainder_centi, 7, 50, -50>,
+           Field<&Pick::suitability, 2>, Field<&Pick::alternatives, 2>,
+           Field<&Pick::ram_level, 3, 7>, Field<&Pick::serving_limit, 2>>,
+      Word<"crowd", &Pick::has_crowd, Field<&Pick::crowd_ttft_ms, 31>,
+           Field<&Pick::crowd_centi_tok_s, 31>>,
+      Word<"addition", &Pick::has_addition, Field<&Pick::added_fit, 3>,
+           Field<&Pick::added_grade, 3>, Field<&Pick::added_score, 7, 100>,
+           Field<&Pick::added_quant_id, 16, 65535>, Field<&Pick::added_centi_tok_s, 31>>>;
 };
 
 // One of a pick's improvements or trades: the best plan once one limit is lifted. Each starts from
@@ -94,8 +107,9 @@ struct Step {
   std::int64_t ttft_ms = 0;
   bool is_trade = false;  // it gains something, but not a higher score; these come last
   Purchase purchase = Purchase::device;
-  bool needs_host = false;  // as an upgrade's
-  int host_ram_gib = 0;     // 0: as it was, as for the next
+  bool needs_host = false;  // as an upgrade's, and so is the next
+  bool is_beside = false;
+  int host_ram_gib = 0;  // 0: as it was, as for the next
   int gpu_memory_mib = 0;
 
   // clang-format off
@@ -116,6 +130,7 @@ struct Step {
            Field<&Step::is_trade, 1>,
            Field<&Step::purchase, 3>,
            Field<&Step::needs_host, 1>,
+           Field<&Step::is_beside, 1>,
            Field<&Step::host_ram_gib, 16, 65535>,
            Field<&Step::gpu_memory_mib, 31>>>;
   // clang-format on

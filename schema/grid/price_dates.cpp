@@ -5,13 +5,21 @@
 #include <fmt/chrono.h>
 
 namespace fitgrid {
+namespace {
 
-std::string days_before(const std::string& date, int days) {
+constexpr std::time_t seconds_in_a_day = 86'400;
+
+}  // namespace
+
+int day_number(const std::string& date) {
   const std::string day = (date + "-01-01").substr(0, std::string_view("YYYY-MM-DD").size());
   std::tm parts{};
   ::strptime(day.c_str(), "%Y-%m-%d", &parts);
-  parts.tm_mday -= days;
-  return fmt::format("{:%Y-%m-%d}", fmt::gmtime(::timegm(&parts)));
+  return static_cast<int>(::timegm(&parts) / seconds_in_a_day);
+}
+
+std::string days_before(const std::string& date, int days) {
+  return fmt::format("{:%Y-%m-%d}", fmt::gmtime((day_number(date) - days) * seconds_in_a_day));
 }
 
 bool is_stale(const Dimensions& dimensions, const std::optional<std::string>& as_of) {

@@ -7,7 +7,10 @@
 
 namespace fitgrid {
 
-// As YYYY-MM-DD. A year or a month stands for its first day.
+// Since 1970. A year or a month stands for its first day.
+int day_number(const std::string& date);
+
+// As YYYY-MM-DD.
 std::string days_before(const std::string& date, int days);
 
 // Whether a price of this date was stale when the results were computed. One with no date is.

@@ -87,6 +87,12 @@ void add_placeholders(const std::string& name, auto described,
   });
 }
 
+auto upgrade_usd() {
+  const Alias upgrade{"u"};
+  return purchase_usd(of<&Upgrade::purchase>(upgrade), of<&Upgrade::is_beside>(upgrade),
+                      Alias{"own"}, Alias{"h"});
+}
+
 }  // namespace
 
 PackedPick pack_pick(const Pick& pick) {
@@ -161,9 +167,12 @@ std::string views_sql() {
       {"outcome_id", of<&GridCell::outcome_id>(Alias{"c"}).text},
       {"step_usd",
        typed(only_if(is<StepKind::other_device>(of<&Step::kind>(Alias{"s"})),
-                     purchase_usd(of<&Step::purchase>(Alias{"s"}), Alias{"own"}, Alias{"h"})))},
-      {"upgrade_usd",
-       typed(purchase_usd(of<&Upgrade::purchase>(Alias{"u"}), Alias{"own"}, Alias{"h"}))},
+                     purchase_usd(of<&Step::purchase>(Alias{"s"}), of<&Step::is_beside>(Alias{"s"}),
+                                  Alias{"own"}, Alias{"h"})))},
+      {"upgrade_usd", typed(upgrade_usd())},
+      {"upgrade_total_usd",
+       typed(total_usd(upgrade_usd(), of<&Upgrade::needs_host>(Alias{"u"}), Alias{"h"}))},
+      {"added_quant_id", of<&Pick::added_quant_id>(Alias{"u"}).text},
       // As is_stale in price_dates.cpp. A date that is less than this text is stale.
       {"fresh_since",
        "(SELECT date(computed_at, -CAST(stale_after_days AS INTEGER) || ' days') FROM _run, "

@@ -248,7 +248,8 @@ CREATE VIEW _changes AS
 -- Each step starts from the pair at from_quant, and shows where it leads.
 SELECT p.model, p.hardware, p.workload, (SELECT s.id % {most_steps} + 1 {as_integer}) AS position,
        {step.code} AS step,
-       was.slug AS from_quant, h.slug AS new_hardware, q.slug AS new_quant,
+       was.slug AS from_quant,
+       (SELECT iif({step.is_beside}, own.slug || '+', '') || h.slug {as_text}) AS new_hardware, q.slug AS new_quant,
        {step.new_context_tokens} AS new_context_tokens, {step.new_fit} AS new_fit,
        {step.new_score} AS new_score, {step.new_required_gib} AS new_required_gib,
        {step.new_decode_tok_s} AS new_decode_tok_s, {step.new_ttft_ms} AS new_ttft_ms,
@@ -283,12 +284,15 @@ SELECT model, hardware, workload, position, step, from_quant, new_quant, new_con
 FROM _changes WHERE is_trade;
 
 CREATE VIEW upgrades AS
--- Up to three devices that would run the model better, the cheapest first.
-SELECT u.model, u.hardware, u.workload, u.position, h.slug AS new_hardware,
+-- Up to three devices that would run the model better, by all that must be bought.
+-- A rig that the catalog lacks is named OWN+CARD, and its prices are the card's.
+SELECT u.model, u.hardware, u.workload, u.position,
+       (SELECT iif({upgrade.is_beside}, own.slug || '+', '') || h.slug {as_text}) AS new_hardware,
        {launch_price_usd} AS launch_price_usd, {upgrade.reasons} AS reasons,
-       q.slug AS new_quant, o.fit AS new_fit, o.grade AS new_grade, {upgrade.score} AS new_score,
+       q.slug AS new_quant, {upgrade.fit} AS new_fit, {upgrade.grade} AS new_grade, {upgrade.score} AS new_score,
        {upgrade.decode_tok_s} AS new_decode_tok_s, {upgrade.faster_pct} AS faster_pct,
-       {upgrade.purchase} AS purchase, {upgrade_usd} AS cost_usd, h.price_kind, h.price_as_of
+       {upgrade.purchase} AS purchase, {upgrade_usd} AS cost_usd, h.price_kind, h.price_as_of,
+       {upgrade_total_usd} AS total_usd
 FROM (SELECT p.*, slot.id AS position, {upgrade_in_slot} AS upgrade
       FROM _pairs p CROSS JOIN _upgrade_slots slot) u
 CROSS JOIN _hardware h ON h.id = {upgrade_hardware_id}
@@ -297,7 +301,7 @@ LEFT JOIN _plans here ON here.id = u.plan_id
 LEFT JOIN _picks p ON p.id = u.id + (h.id - u.hardware_id) * u.workload_count
 LEFT JOIN _plans c ON c.id = u.first_plan_id + (h.id - u.hardware_id) * u.plans_per_device + {pick_ram_level}
 LEFT JOIN _needs n ON n.id = u.first_record_id + {plan_need_id}
-LEFT JOIN _any_quants q ON q.id = n.quant_id
+LEFT JOIN _any_quants q ON q.id = iif({upgrade.is_beside}, {added_quant_id}, n.quant_id)
 LEFT JOIN _outcomes o ON o.id = {outcome_id};
 
 CREATE VIEW context_results AS
@@ -387,10 +391,11 @@ FROM _publishers;
 
 CREATE VIEW machine_prices AS
 -- The price and the rent that each device goes by, and the whole machine around it.
+-- Where estimated_usd has carried an old price forward, machine_usd and all advice go by that.
 SELECT slug AS hardware, price_usd, price_kind, price_as_of, price_source,
        (SELECT iif(price_usd > 0, ifnull(price_as_of, '') < {fresh_since}, NULL) {as_integer}) AS price_is_stale,
        host_usd, {machine_usd} AS machine_usd, machine_w, rent_usd_per_hour, rent_as_of, rent_source,
-       (SELECT rent_as_of < {fresh_since} {as_integer}) AS rent_is_stale
+       (SELECT rent_as_of < {fresh_since} {as_integer}) AS rent_is_stale, estimated_usd
 FROM _hardware h;
 
 CREATE VIEW costs AS

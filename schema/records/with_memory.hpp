@@ -17,4 +17,12 @@ inline Hardware with_memory(Hardware device, double gib) {
   return device;
 }
 
+// With so much of each GPU taken by other programs.
+inline void reserve_memory(Hardware& device, double gib) {
+  device.reserved_gib = gib;
+  for (Hardware& card : device.unlike_cards) {
+    card.reserved_gib = gib;
+  }
+}
+
 }  // namespace fitgrid

@@ -12,7 +12,7 @@ _fitgrid() {
     choices=$("$program" "$command" --help | grep -F -- " $previous " |
       sed -n 's/.*{\(.*\)}.*/\1/p' | tr , ' ')
     case $command:$COMP_CWORD:$previous in
-      *:--model | show:2:* | explain:2:*) view=models ;;
+      *:--model | show:2:* | explain:2:* | size:2:*) view=models ;;
       *:--hardware | show:3:[^-]* | explain:3:[^-]* | recommend:2:*) view=hardware ;;
       *:--quant | *:--workload | *:--mode) view=${previous#--}s ;;
     esac

@@ -34,7 +34,8 @@ export function marks(results, result) {
  * @param {FullResult} from
  * @returns {Doc.Improvement}
  */
-function improvement(results, { code, needs_host, need: key, machine_words, ...leadsTo }, from) {
+function improvement(results, step, from) {
+  const { code, needs_host, is_beside, need: key, machine_words, ...leadsTo } = step;
   const { words, namedHardware, hardware } = results.indexes;
   const { speed_digits } = results.shard;
   const here = { host_ram_gib: from.host_ram_gib ?? 0, speed_digits };
@@ -43,22 +44,29 @@ function improvement(results, { code, needs_host, need: key, machine_words, ...l
   const { purchase, new_gpu_memory_mib: mib } = leadsTo;
   const paid =
     purchase &&
-    purchaseCost(results.indexes, { purchase, needs_host }, from.hardware, leadsTo.new_hardware);
+    purchaseCost(
+      results.indexes,
+      { purchase, needs_host, is_beside },
+      from.hardware,
+      leadsTo.new_hardware,
+    );
   const outcome = /** @type {Doc.StepOutcome} */ ({ ...leadsTo, cost_usd: paid?.cost_usd ?? null });
   Reflect.deleteProperty(outcome, 'is_trade');
+  if (is_beside) outcome.new_hardware = `${from.hardware}+${leadsTo.new_hardware}`;
   const need = results.need(key);
   const facts = {
     ...here,
     ...outcome,
     ...paid,
-    new_hardware_name: namedHardware.get(outcome.new_hardware).name,
+    new_hardware_name: namedHardware.get(leadsTo.new_hardware).name,
     new_fit_text: words.text('fit', outcome.new_fit),
     ram_size: outcome.new_host_ram_gib,
     gpu_memory_gib: Number(mib) / 1024,
     gpu_memory_pages: Number(mib) * 256,
     setup: setupText(words, need),
   };
-  const variant = mib ? hardware.get(from.hardware).vendor : purchase;
+  const bought = is_beside ? 'beside' : purchase;
+  const variant = mib ? hardware.get(from.hardware).vendor : bought;
   const change = words.variant('step', code, variant ?? '', facts);
   const staysAsItWas = runs(from.fit) && facts.setup === setupText(words, from);
   return {
@@ -86,6 +94,7 @@ const stepTo = (best) => ({
   new_gpu_memory_mib: null,
   purchase: null,
   needs_host: /** @type {const} */ (0),
+  is_beside: /** @type {const} */ (0),
   is_trade: /** @type {const} */ (0),
   need: best.plan?.need ?? 0,
   machine_words: best.machine_words,
@@ -157,14 +166,20 @@ export function crowd(results, result) {
  */
 export function upgrades(results, { hardware, workload }) {
   const { words, namedHardware } = results.indexes;
-  return results.upgrades(hardware, workload).map(({ needs_host, ...upgrade }) => {
+  return results.upgrades(hardware, workload).map(({ needs_host, is_beside, ...upgrade }) => {
     const { name, launch_price_usd } = namedHardware.get(upgrade.hardware);
     const reasons = upgrade.reasons.map((code) => words.coded('upgrade', code, upgrade));
     return {
       ...upgrade,
       ...priceMembers(results.indexes, upgrade.hardware),
-      ...purchaseCost(results.indexes, { ...upgrade, needs_host }, hardware, upgrade.hardware),
-      name,
+      ...purchaseCost(
+        results.indexes,
+        { ...upgrade, needs_host, is_beside },
+        hardware,
+        upgrade.hardware,
+      ),
+      hardware: is_beside ? `${hardware}+${upgrade.hardware}` : upgrade.hardware,
+      name: is_beside ? `${namedHardware.get(hardware).name} + ${name}` : name,
       launch_price_usd,
       decode_tok_s: upgrade.decode_tok_s ?? 0,
       reasons,

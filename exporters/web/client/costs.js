@@ -2,9 +2,10 @@
 
 /** @import * as Doc from '../schemas/fitgrid.js' */
 /** @import { FullResult, ModelResults } from './results.js' */
-import { apiPrices, dateText, devicePrices, priceMembers, yearOf } from './prices.js';
+import { apiPrices, dateText, devicePrices, goingUsd, priceMembers, yearOf } from './prices.js';
 
 const million = 1e6;
+const daysPerMonth = 365 / 12;
 
 // What is unknown is NaN within a formula, which spreads as NULL does in SQL.
 
@@ -21,9 +22,9 @@ const rounded = (value, scale = 1) =>
  * @param {Pick<FullResult, 'hardware' | 'host_ram_gib'>} result
  */
 function machineUsd({ indexes }, { hardware, host_ram_gib }) {
-  const { price_usd, host_usd } = devicePrices(indexes, hardware);
+  const device = devicePrices(indexes, hardware);
   const ram = (host_ram_gib ?? 0) * figure(indexes.prices.settings.ram_usd_per_gib);
-  return figure(price_usd) + figure(host_usd) + ram;
+  return figure(goingUsd(device)) + figure(device.host_usd) + ram;
 }
 
 /**
@@ -51,7 +52,10 @@ function cost(results, result, { users, quant, decode_tok_s, ttft_ms }) {
     (prompt * figure(offer.api_input_usd_per_m_tokens) +
       output * figure(offer.api_output_usd_per_m_tokens)) /
     (prompt + output);
+  const apiPerHour = (api * tokensPerHour) / million;
 
+  /** @param {number} perHour */
+  const monthly = (perHour) => rounded(perHour * figure(settings.hours_per_day) * daysPerMonth);
   /** @param {number} perHour */
   const perMillion = (perHour) => rounded((perHour * million) / tokensPerHour, 1e4);
   /** @param {number} otherPerHour */
@@ -67,10 +71,13 @@ function cost(results, result, { users, quant, decode_tok_s, ttft_ms }) {
     own_usd_per_m_tokens: perMillion(ownPerHour),
     rent_usd_per_m_tokens: perMillion(rentPerHour),
     api_usd_per_m_tokens: rounded(api, 1e4),
-    break_even_tokens_per_day: breakEven((api * tokensPerHour) / million),
+    break_even_tokens_per_day: breakEven(apiPerHour),
     rent_break_even_tokens_per_day: breakEven(rentPerHour),
     max_tokens_per_day: rounded(24 * tokensPerHour),
     rated_kwh_per_m_tokens: perMillion(kw),
+    monthly_own_usd: monthly(ownPerHour),
+    monthly_rent_usd: monthly(rentPerHour),
+    monthly_api_usd: monthly(apiPerHour),
   };
 }
 
@@ -113,6 +120,7 @@ export function costs(results, result) {
     ...priceMembers(indexes, result.hardware),
     ...prices.settings,
     machine_usd,
+    always_on_usd: rounded(figure(device.rent_usd_per_hour) * 24 * daysPerMonth),
     host_ram_gib: result.host_ram_gib,
     rent_date: dateText(words, device.rent_as_of, device.rent_is_stale),
     api_date: dateText(words, api.api_as_of, api.api_is_stale),
@@ -134,6 +142,8 @@ export function costs(results, result) {
     mixed_years: new Set(years).size > 1,
     requests: rows.length > 0,
     owning: anyRowHas('own_usd_per_m_tokens'),
+    monthly:
+      anyRowHas('monthly_own_usd') || anyRowHas('monthly_rent_usd') || anyRowHas('monthly_api_usd'),
     api_always_wins:
       anyRowHas('own_usd_per_m_tokens') &&
       anyRowHas('api_usd_per_m_tokens') &&
@@ -143,6 +153,8 @@ export function costs(results, result) {
   };
   const lines = Object.entries(applies)
     .filter(([, isSaid]) => isSaid)
-    .map(([code]) => words.coded('cost_line', code, facts));
+    .map(([code]) =>
+      words.coded('cost_line', code, code === 'monthly' ? { ...facts, ...rows.at(-1) } : facts),
+    );
   return { machine_usd, device, api, lines, rows };
 }

@@ -22,13 +22,22 @@ export function dateText(words, as_of, isStale) {
 }
 
 /**
- * "used, 2026-10-15"
+ * What a device is taken to cost today: its price, carried forward if that is old.
+ * @param {Doc.DevicePrices} device
+ */
+export const goingUsd = (device) => device.estimated_usd ?? device.price_usd;
+
+/**
+ * "used, 2026-10-15". Beside an estimate it has the recorded price, unless only some cards are bought.
  * @param {Words} words
  * @param {Doc.DevicePrices} device
  */
-function basisText(words, { price_kind, price_as_of, price_is_stale }) {
+function basisText(words, device, isForPart = false) {
+  const { price_usd, price_kind, price_as_of, price_is_stale, estimated_usd } = device;
   const date = dateText(words, price_as_of, price_is_stale);
-  return price_kind === null ? '' : words.text('price', price_kind, { date });
+  const basis = price_kind === null ? '' : words.text('price', price_kind, { date });
+  if (estimated_usd === null) return basis;
+  return words.text('price', isForPart ? 'estimated_part' : 'estimated', { price_usd, basis });
 }
 
 /**
@@ -38,34 +47,38 @@ function basisText(words, { price_kind, price_as_of, price_is_stale }) {
  */
 export function priceMembers(indexes, hardware) {
   const device = devicePrices(indexes, hardware);
-  const { price_usd, host_usd } = device;
-  const facts = { price_usd, basis: basisText(indexes.words, device) };
+  const { price_usd, estimated_usd, host_usd } = device;
+  const going_usd = goingUsd(device);
+  const facts = { going_usd, basis: basisText(indexes.words, device) };
   return {
     price_usd,
-    machine_usd: price_usd === null || host_usd === null ? null : price_usd + host_usd,
+    estimated_usd,
+    machine_usd: going_usd === null || host_usd === null ? null : going_usd + host_usd,
     price_text: indexes.words.text('price', price_usd === null ? 'unknown' : 'known', facts),
   };
 }
 
 /**
- * What the owner of one device pays to have another, as a figure and in words. They keep the cards
- * that they add to.
+ * What the owner of one device pays to have another, or to put it beside their own, as figures and
+ * in words. They keep the cards that they add to.
  * @param {Indexes} indexes
- * @param {{ purchase: Doc.Purchase, needs_host: number }} advice a step or an upgrade
+ * @param {{ purchase: Doc.Purchase, needs_host: number, is_beside: number }} advice a step or an upgrade
  * @param {string} owned
  * @param {string} wanted
  */
-export function purchaseCost(indexes, { purchase, needs_host }, owned, wanted) {
+export function purchaseCost(indexes, { purchase, needs_host, is_beside }, owned, wanted) {
   const { words } = indexes;
   const device = devicePrices(indexes, wanted);
-  const own = devicePrices(indexes, owned);
-  const more = (device.price_usd ?? NaN) - (own.price_usd ?? NaN);
-  const cost_usd = purchase === 'more_cards' && more > 0 ? more : device.price_usd;
-  const facts = { cost_usd, basis: basisText(words, device), host_usd: device.host_usd };
+  const isForPart = purchase === 'more_cards' && !is_beside;
+  const more = (goingUsd(device) ?? NaN) - (goingUsd(devicePrices(indexes, owned)) ?? NaN);
+  const cost_usd = isForPart && more > 0 ? more : goingUsd(device);
+  const total_usd =
+    cost_usd === null ? null : cost_usd + (needs_host ? Number(device.host_usd) : 0);
+  const facts = { cost_usd, basis: basisText(words, device, isForPart), host_usd: device.host_usd };
   const variant = cost_usd === null ? 'unknown' : '';
   const text = words.variant('cost', purchase, variant, facts);
   const withHost = () => words.text('cost', 'with_host', { ...facts, cost_text: text });
-  return { cost_usd, cost_text: needs_host ? withHost() : text };
+  return { cost_usd, total_usd, cost_text: needs_host ? withHost() : text };
 }
 
 /**
@@ -74,8 +87,9 @@ export function purchaseCost(indexes, { purchase, needs_host }, owned, wanted) {
  * @param {{ hardware: string }[]} listed
  */
 export function priceNote(indexes, listed) {
+  // Of OWN+CARD, it is the card that is bought.
   const bases = listed
-    .map(({ hardware }) => devicePrices(indexes, hardware))
+    .map(({ hardware }) => devicePrices(indexes, hardware.slice(hardware.indexOf('+') + 1)))
     .filter(({ price_kind }) => price_kind !== null)
     .map(({ price_kind, price_as_of }) => price_kind + yearOf(price_as_of));
   return indexes.words.text('page', new Set(bases).size > 1 ? 'price_note_mixed' : 'price_note');

@@ -1,0 +1,18 @@
+#pragma once
+
+// The catalog's prices as a night would choose them, without a sweep.
+
+#include "compute/advice/market.hpp"
+
+namespace fitgrid {
+
+struct Shop {
+  Dimensions dimensions;  // only its devices, models and assumptions
+  Market market;
+};
+
+// `reserve_gib` is taken from every GPU.
+Shop shop_of(const Catalog& catalog, std::vector<Hardware> hardware, std::vector<Model> models,
+             double reserve_gib);
+
+}  // namespace fitgrid
