@@ -55,7 +55,7 @@ TEST_F(Budgets, ForAnOffloadAgreeWithTheSumsOnPaper) {
                                           {"machine_usd", 1740},
                                           {"installed_ram_gib", 64},
                                           {"placement", "experts_on_host"}});
-  // Its owner pays for the kit alone. A second card would leave it 6 GiB short.
+  // Its owner pays for the kit alone. A second card would still leave it short.
   EXPECT_EQ(for_budget(639, {"small"}), json::array());
   expect_members(
       for_budget(640, {"small"}).at(0),
