@@ -22,7 +22,7 @@ constexpr std::ptrdiff_t devices_per_part = 14;
 
 // The templates that the viewer and the handler draw.
 constexpr auto viewer_templates =
-    name_list("home", "pair", "build", "model", "hardware", "model-list", "hardware-list",
+    name_list("home", "pair", "build", "variant", "model", "hardware", "model-list", "hardware-list",
               "compare", "heat-map", "accuracy", "not-found", "credits", "layout", "badge");
 
 // libdeflate packs as tightly as zlib in half the time.

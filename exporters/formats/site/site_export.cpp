@@ -29,8 +29,13 @@ void add_code(OutputDirectory& directory) {
   add("server/handler.d.ts", embedded_content(web_files(), "types/server/handler.d.ts"));
 }
 
-std::set<std::string> exported_pages(const ExportSource& source) {
+std::set<std::string> exported_pages(const ExportSource& source, const Json& site) {
   std::set<std::string> pages;
+  for (const Json& model : site.at("models").at("models")) {
+    for (const Json& variant : model.value("variants", Json::array())) {
+      pages.insert("model/" + variant.at("slug").get<std::string>());
+    }
+  }
   for (const auto& slug : kept_slugs(source.dimensions().models, source.selection().models)) {
     pages.insert("model/" + slug);
   }
@@ -75,7 +80,7 @@ void write_site_export(ExportSource& source, const ExportOptions& all_options,
   light.write_devices(plans, top);
   const std::int64_t pair_count =
       options.base_url.empty() ? 0 : room_for_pairs(source, options, directory);
-  write_site_pages(source, site, expanded, Addresses(options.base_url, exported_pages(source)),
+  write_site_pages(source, site, expanded, Addresses(options.base_url, exported_pages(source, site)),
                    most_wanted_pairs(source, pair_count), top, directory);
 }
 

@@ -20,10 +20,10 @@ function box(text, left) {
  * What the page at the same address says, in a few words.
  * @type {(site: BriefSite, template: string, facts: any) => [label: string, message: string, fit: string]}
  */
-function gist({ words, hardware }, template, facts) {
-  const { speed_digits } = facts;
-  if (template === 'pair' || facts.named) {
-    const result = template === 'pair' ? facts.result : facts.named;
+function gist({ words, hardware, data }, template, facts) {
+  const { speed_digits } = data.site;
+  const result = template === 'build' ? facts.named : facts.result;
+  if (result) {
     const fit_text = words.text('fit', result.fit);
     const message = words.text('badge', 'runs', { ...result, fit_text, speed_digits });
     return [facts.hardware.name, result.decode_tok_s ? message : fit_text, result.fit];

@@ -25,6 +25,7 @@ export async function sitemap({ models, hardware }, path, base) {
     '',
     ...singlePages.map((view) => `${view}/`),
     ...models.all.map(({ slug }) => `model/${slug}/`),
+    ...models.all.flatMap(({ variants = [] }) => variants.map(({ slug }) => `model/${slug}/`)),
     ...hardware.all.map(({ slug }) => `hardware/${slug}/`),
   ];
   const devices = hardware.all.length;

@@ -6,6 +6,7 @@ import { splitPageSlug } from '../client/dataset.js';
 import { modelView } from './rankings.js';
 import { changed, NotFound } from './routes.js';
 import { withCatalog } from './site.js';
+import { variantNamed, variantView } from './variant.js';
 
 /**
  * The line that a label or an Ollama tag means. A GGUF and an MLX repo may both have a BF16.
@@ -63,10 +64,9 @@ function headOf({ words }, { title, verdict, summary, faq }) {
 
 /**
  * The slugs that an address names, and the file if the model's name states one.
- * @type {(site: BriefSite, route: Route) => Promise<{ model: string, hardware: string, label?: string }>}
+ * @type {(site: BriefSite, route: Route, typed: { model: string, hardware: string }) => Promise<{ model: string, hardware: string, label?: string }>}
  */
-export async function pairIn(site, route) {
-  const typed = splitPageSlug(route.slug.replace(/[ -]on[ -]/gi, '-on-'));
+async function pairIn(site, route, typed) {
   if (site.models.bySlug.has(typed.model) && site.hardware.bySlug.has(typed.hardware)) return typed;
   const { resolve, labelIn } = await site.catalog();
   /** @type {(...slugs: string[]) => Route} */
@@ -80,7 +80,10 @@ export async function pairIn(site, route) {
 /** @type {(site: BriefSite, route: Route, choice: Choice) => Promise<Shown>} */
 export async function pairView(site, route, choice) {
   if (!route.slug) throw new NotFound(site.t('no_such_view'));
-  const { model, hardware, label } = await pairIn(site, route);
+  const typed = splitPageSlug(route.slug.replace(/[ -]on[ -]/gi, '-on-'));
+  const variant = await variantNamed(site, typed.model);
+  if (variant) return variantView(site, route, choice, variant, typed.hardware);
+  const { model, hardware, label } = await pairIn(site, route, typed);
   if (!hardware)
     return modelView(await withCatalog(site), { ...route, view: 'model', slug: model }, choice);
   const here = { ...route, slug: `${model}-on-${hardware}` };
@@ -94,10 +97,10 @@ export async function pairView(site, route, choice) {
     const named = lineOf(page.builds, build);
     quant = named ? (named.has_page ? named.quant : undefined) : gridQuantOf(site, build);
     if (!quant) {
-      const typed = named?.label ?? build;
-      const ask = `fitgrid show ${model} ${hardware} --quant '${typed.replaceAll("'", '')}'`;
+      const file = named?.label ?? build;
+      const ask = `fitgrid show ${model} ${hardware} --quant '${file.replaceAll("'", '')}'`;
       const best_href = site.address(changed(here, { build: undefined }));
-      const facts = { ...page, named, typed, ask, best_href };
+      const facts = { ...page, named, typed: file, ask, best_href };
       return {
         template: 'build',
         facts,

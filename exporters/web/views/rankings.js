@@ -7,6 +7,7 @@ import { priceMembers } from '../client/prices.js';
 import { changed, leadingTo } from './routes.js';
 import { fitsOf, otherKind, runningWith } from './running.js';
 import { sorted } from './sorting.js';
+import { variantNamed, variantView } from './variant.js';
 
 const mostMisses = 6;
 const filterNames = ['name', 'min_speed', 'max_price', 'min_context', 'on_device'];
@@ -106,6 +107,8 @@ const resolved = (site, typed, kind) => ({
 /** @type {View} */
 export async function modelView(site, typed, choice) {
   if (!typed.slug) return { template: 'model-list' };
+  const variant = await variantNamed(site, typed.slug);
+  if (variant) return variantView(site, typed, choice, variant, '');
   return ranking(site, resolved(site, typed, 'model'), choice);
 }
 

@@ -4,13 +4,14 @@
 /** @import { Route } from './routes.js' */
 /** @import { Link } from './template.js' */
 import { LightData } from '../client/light.js';
+import { Variants } from '../client/variants.js';
 import { catalogOf } from './catalog.js';
 import { changed, leadingTo } from './routes.js';
 import { rendered } from './template.js';
 
 /** @typedef {Awaited<ReturnType<typeof openSite>>} OpenSite */
 /** @typedef {OpenSite & { root: string, address: (route: Route) => string }} BriefSite */
-/** @typedef {BriefSite & ReturnType<typeof catalogOf>} Site */
+/** @typedef {BriefSite & Awaited<ReturnType<OpenSite['catalog']>>} Site */
 /** @typedef {'model' | 'hardware'} Kind */
 /** @typedef {{ workload: string, mode: string, quant?: string, context?: number, ram?: number }} Choice */
 /**
@@ -41,6 +42,8 @@ export function kept(load) {
 export async function openSite(read) {
   const data = await LightData.open(read);
   const { words, models, hardware } = data.indexes;
+  /** @type {Read} A file of the JSON export, which --gzip packs. */
+  const plain = (path) => read(data.site.gzip ? `${path}.gz` : path);
   return {
     ...data.indexes,
     data,
@@ -49,12 +52,11 @@ export async function openSite(read) {
     t: (code, facts) => words.text('viewer', code, facts),
     /** @type {(name: string) => Promise<string>} */
     template: kept((name) => read(`light/templates/${name}.json.gz`)),
-    /** A file of the JSON export, which --gzip packs. */
-    plainFile: kept((path) => read(data.site.gzip ? `${path}.gz` : path)),
+    plainFile: kept(plain),
     /** Whole records and their names: all that a pair's page does without. */
     catalog: kept(async () => {
       await data.loadCatalog();
-      return catalogOf(data.indexes);
+      return { ...catalogOf(data.indexes), variants: new Variants(plain, data.indexes) };
     }),
   };
 }
@@ -64,12 +66,12 @@ export const withCatalog = async (site) => ({ ...site, ...(await site.catalog())
 
 /** @type {(site: BriefSite, template: string, facts: object, route: Route) => Promise<string>} */
 export async function html(site, template, facts, route) {
-  const { data, words, models, hardware, defaults } = site;
+  const { data, words, hardware, defaults } = site;
   /** @type {Link} */
   function link(view, slugs, query) {
-    const isExported = slugs.every((slug, at) =>
-      (at || view === 'hardware' ? hardware : models).bySlug.has(slug),
-    );
+    // Advice may name a device that has no page, but no such model.
+    const device = slugs[view === 'hardware' ? 0 : 1];
+    const isExported = device === undefined || hardware.bySlug.has(device);
     const to = leadingTo(route, view, slugs, query);
     const workload = to.query.workload === defaults.workload ? '' : to.query.workload;
     return isExported ? site.address(changed(to, { workload })) : null;
