@@ -27,7 +27,11 @@ const [rare, common] = [0, 11].map((index) => `hf-crowd--bard-${index}-8b-gguf`)
 
 async function assertAnswersFor(slug) {
   await drawn(tab, () => tab.waitForURL(`${host.url}can-run/${slug}-on-rtx-3060-12gb/`));
-  assertShows(await tab.textContent('[data-figure=decode_tok_s]'), fitOf(slug).decode_tok_s, 'tok/s');
+  assertShows(
+    await tab.textContent('[data-figure=decode_tok_s]'),
+    fitOf(slug).decode_tok_s,
+    'tok/s',
+  );
   assert.equal(await tab.textContent('[data-section=commands] code'), fitOf(slug).command);
 }
 

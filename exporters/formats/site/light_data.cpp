@@ -21,9 +21,9 @@ namespace {
 constexpr std::ptrdiff_t devices_per_part = 14;
 
 // The templates that the viewer and the handler draw.
-constexpr auto viewer_templates =
-    name_list("home", "pair", "build", "variant", "model", "hardware", "model-list", "hardware-list",
-              "compare", "heat-map", "accuracy", "not-found", "credits", "layout", "badge");
+constexpr auto viewer_templates = name_list("home", "pair", "build", "variant", "model", "hardware",
+                                            "model-list", "hardware-list", "compare", "heat-map",
+                                            "accuracy", "not-found", "credits", "layout", "badge");
 
 // libdeflate packs as tightly as zlib in half the time.
 std::string gzipped(std::string_view text) {

@@ -55,6 +55,17 @@ Json left_out_errors() {
   return errors;
 }
 
+// Whether a reader can choose a context. Only the default workload has rungs.
+bool has_rungs(ExportSource& source) {
+  BlockReader reader(source.database());
+  ModelBlock block;
+  return source.selection().workloads.has(default_workload(source.dimensions()).id) &&
+         std::ranges::any_of(source.selection().models.ids, [&](int model) {
+           reader.read_plans(source.dimensions(), model, block);
+           return std::ranges::any_of(block.tasks, &PlanTask::is_rung);
+         });
+}
+
 }  // namespace
 
 Json site_facts(ExportSource& source, const ExportOptions& options) {
@@ -84,7 +95,7 @@ Json site_facts(ExportSource& source, const ExportOptions& options) {
                    {"base_url", options.site.base_url},
                    {"gzip", options.gzip},
                    {"ram_sizes_gib", usual_ram_sizes_gib},
-                   {"has_contexts", selection.workloads.has(default_workload(dimensions).id)},
+                   {"has_contexts", has_rungs(source)},
                    {"credits", credits_of(dimensions)},
                    {"left_out_errors", left_out_errors()},
                    {"counts",

@@ -150,7 +150,8 @@ function firstRoute() {
     route.view === 'can-run' && (history.state || document.referrer.startsWith(root.href));
   const early = earlyChoices();
   if (early.ram !== undefined) rememberRam(early.ram);
-  return changed(isPromise ? route : withRememberedRam(route), early);
+  const hasNoRam = shownPage === pageOf(route) && !one('#ram');
+  return changed(isPromise || hasNoRam ? route : withRememberedRam(route), early);
 }
 
 // The address is about to change beneath them.

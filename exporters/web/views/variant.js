@@ -33,11 +33,19 @@ export async function variantView(brief, route, { workload }, variant, typedHard
   if (!typedHardware) {
     const head = { title: words.text('title', 'one_model', variant), description: about };
     const here = { view: 'model', slug: variant.slug, query };
-    return { template: 'variant', facts: { variant, base, about, title: head.title }, head, route: here };
+    return {
+      template: 'variant',
+      facts: { variant, base, about, title: head.title },
+      head,
+      route: here,
+    };
   }
   const hardware = site.resolve('hardware', typedHardware, routeTo);
   const page = await site.variants.page(variant.slug, hardware, workload);
-  const description = words.text('description', 'pair', { verdict: page.verdict.text, summary: about });
+  const description = words.text('description', 'pair', {
+    verdict: page.verdict.text,
+    summary: about,
+  });
   return {
     template: 'variant',
     facts: { ...page, base, about },

@@ -118,7 +118,8 @@ class SearchBox {
     if (!site) return;
     const typed = this.isTyped ? this.input.value.trim() : '';
     const names = site.names[this.kind];
-    if (this.kind === 'model') this.labelOf = ({ slug }) => (site.models.bySlug.has(slug) ? site.labelIn(typed, slug) : '');
+    if (this.kind === 'model')
+      this.labelOf = ({ slug }) => (site.models.bySlug.has(slug) ? site.labelIn(typed, slug) : '');
     const suggested = names.suggest(typed);
     const listed = suggested.length ? suggested : names.near(typed);
     const { choices, help } = site.offered(
@@ -129,14 +130,22 @@ class SearchBox {
     const isSought = this.kind === 'model' && typed && routeOf(location).view !== 'compare';
     const variants = (isSought && (await site.variants.search(typed).catch(() => null))) || [];
     if (typed !== (this.isTyped ? this.input.value.trim() : '')) return; // a later call lists them
-    choices.push(...variants.map(({ slug, name, repo }) => ({ slug, name, detail: repo?.split('/')[0] ?? '' })));
+    choices.push(
+      ...variants.map(({ slug, name, repo }) => ({
+        slug,
+        name,
+        detail: repo?.split('/')[0] ?? '',
+      })),
+    );
     this.found = choices;
     this.showList(
       choices.map((record, place) => this.option(record, place)),
       choices.length ? help : this.words.noMatch,
     );
     const isOwnRepo = typed.includes('/') && variants.length === 1;
-    const meant = [isOwnRepo ? variants : [], names.find(typed), [...suggested, ...variants]].find(({ length }) => typed && length === 1)?.[0];
+    const meant = [isOwnRepo ? variants : [], names.find(typed), [...suggested, ...variants]].find(
+      ({ length }) => typed && length === 1,
+    )?.[0];
     this.highlight(choices.findIndex(({ slug }) => slug === meant?.slug));
   }
 
