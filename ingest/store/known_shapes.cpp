@@ -80,7 +80,7 @@ std::optional<bool> is_same_family(const std::string& one, const std::string& ot
   return first != nullptr && second != nullptr ? std::optional(first == second) : std::nullopt;
 }
 
-bool has_figures(const Architecture& architecture, const nlohmann::json& figures) {
+bool matches_figures(const Architecture& architecture, const nlohmann::json& figures) {
   const auto agrees = [&](const char* figure, auto value_in) {
     return !figures.contains(figure) ||
            std::ranges::any_of(architecture.groups, [&](const LayerGroup& group) {
@@ -221,7 +221,7 @@ bool KnownShapes::bears_out(const ShapeEvidence& evidence, const KnownShape& mod
       return !group.experts && group.ffn &&
              group.ffn->width == evidence.figures.value("intermediate", 0);
     };
-    return has_figures(shape, evidence.figures) && family().value_or(is_claimed) &&
+    return matches_figures(shape, evidence.figures) && family().value_or(is_claimed) &&
            (error < count_with_a_claim || std::ranges::all_of(shape.groups, has_its_width) ||
             (has_sound_count && explains_count(shape, *evidence.parameters)) ||
             ((is_claimed || !has_sound_count) && fits_sizes_in_name(evidence.name, model)));

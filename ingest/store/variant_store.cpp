@@ -20,7 +20,7 @@ constexpr std::string_view variant_rows =
     "JOIN file_lists l ON l.id = file_list_id LEFT JOIN variant_downloads d ON d.id = v.id";
 
 template <class Value>
-nlohmann::json or_null(const std::optional<Value>& value) {
+nlohmann::json value_or_null(const std::optional<Value>& value) {
   return value ? nlohmann::json(*value) : nlohmann::json();
 }
 
@@ -127,8 +127,9 @@ std::int64_t VariantStore::list_for(const VariantDraft& draft) {
   }
   const std::int64_t id =
       batch_.tables
-          .query("INSERT INTO file_lists VALUES (NULL, ?, ?, ?, ?) RETURNING id",
-                 {draft.model, or_null(draft.context_limit), statement_text(draft.files), hex})
+          .query(
+              "INSERT INTO file_lists VALUES (NULL, ?, ?, ?, ?) RETURNING id",
+              {draft.model, value_or_null(draft.context_limit), statement_text(draft.files), hex})
           .at(0)["id"];
   alike->second.emplace_back(id, sizes);
   return id;
@@ -172,8 +173,8 @@ void VariantStore::put(VariantDraft draft) {
       "?7, "
       "?8) WHERE (name COLLATE BINARY, repo COLLATE BINARY, relation, file_list_id, file_stem "
       "COLLATE BINARY, revision, origin) IS NOT (?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id",
-      {draft.slug, draft.name, or_null(draft.repo), name_of(draft.relation), list, or_null(stem),
-       or_null(draft.revision), name_of(draft.origin)});
+      {draft.slug, draft.name, value_or_null(draft.repo), name_of(draft.relation), list,
+       value_or_null(stem), value_or_null(draft.revision), name_of(draft.origin)});
   if (written.empty()) {
     confirm(stored, draft.downloads);
     return;
