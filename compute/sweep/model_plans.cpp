@@ -99,15 +99,22 @@ Planning ModelPlans::planning() {
   return {offers_, planner_, rows_, std::move(tasks)};
 }
 
+bool ModelPlans::is_in_full(const GridHardware& device) const {
+  return !order_.is_brief && (!order_.only_for || order_.only_for == device.slug);
+}
+
 void ModelPlans::add(const GridHardware& device) {
   planner_.start_device();
   std::vector<double> sizes_gib = device.ram_sizes_gib();
+  const bool is_full = is_in_full(device);
   std::erase_if(sizes_gib,
-                [&](double gib) { return order_.is_brief && gib > device.installed_ram_gib(); });
+                [&](double gib) { return !is_full && gib > device.installed_ram_gib(); });
   const std::size_t first_plan = block_.plans.size();
   const std::size_t first_served = block_.serving.size();
   for (const auto& errand : errands_) {
-    add_plans(device, sizes_gib, *errand);
+    if (is_full || errand->row.slot == errand->row.workload_id) {
+      add_plans(device, sizes_gib, *errand);
+    }
   }
   sort_from(block_.plans, first_plan);
   sort_from(block_.serving, first_served);
@@ -185,7 +192,9 @@ void ModelPlans::finish_pick(const GridHardware& device, Errand& errand, const P
     time_crowd(*found, plan, pick);
   }
   add_serving(index, errand.task, plan);
-  steps_.find(device, index, errand.task, plan, found);
+  if (is_in_full(device)) {
+    steps_.find(device, index, errand.task, plan, found);
+  }
 }
 
 void ModelPlans::add_serving(std::int64_t pick, Task& task, const Plan& alone) {

@@ -15,7 +15,8 @@ namespace fitgrid {
 struct PlanOrder {
   ChoiceScope scope;
   PlanLimits limits;
-  bool is_brief = false;  // only the picks' own plans, with no rungs, users or steps
+  bool is_brief = false;                // only the picks' own plans, with no rungs, users or steps
+  std::optional<std::string> only_for;  // a page's device: no other needs rungs, more RAM or steps
 };
 
 class ModelPlans {
@@ -36,6 +37,7 @@ class ModelPlans {
     std::vector<std::unique_ptr<Demand>> plain;  // by quant, for where nothing runs
   };
 
+  [[nodiscard]] bool is_in_full(const GridHardware& device) const;
   void list_errands();
   void add_plans(const GridHardware& device, std::span<const double> ram_sizes_gib, Errand& errand);
   FoundPlan nearest_miss(const GridHardware& device, Errand& errand, double ram_gib);

@@ -56,7 +56,8 @@ ModelRow model_row(Catalog catalog, const Model& model, const Hardware& device,
   catalog.hardware.insert(
       std::ranges::lower_bound(catalog.hardware, device.slug, {}, &Hardware::slug), device);
   const std::unique_ptr<GridEstimator> grid =
-      calibrated_grid(without_runs(std::move(catalog)), launch, Extent::page, {.scope = scope});
+      calibrated_grid(without_runs(std::move(catalog)), launch, Extent::page,
+                      {.scope = scope, .only_for = device.slug});
   ModelRow row{grid->dimensions()};
   grid->estimate_block(0, row.block);
   return row;

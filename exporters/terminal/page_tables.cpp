@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <span>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -45,22 +48,31 @@ std::string builds_text(const Json& page, const Style& style) {
                    {"Decode", as_number},
                    {"Score", as_number},
                    {"From"}});
-  bool has_lines = false;
-  for (const Json& row : page.at("builds")) {
-    if (row.at("fit") != "unsupported") {
-      const Colour colour = row.at("decode_tok_s").is_null() ? Colour::dim : Colour::plain;
-      table.add_row(
-          {member_text(row, "label"), member_text(row, "weights_gib"),
-           member_text(row, "required_gib"), member_text(row, "fit_text"),
-           member_text(row, "decode_tok_s"), member_text(row, "score"), member_text(row, "repo")},
-          row.at("is_best") == 1 ? Colour::green : colour);
-      has_lines = true;
-    }
+  std::vector<Json> rows;
+  std::ranges::copy_if(page.at("builds"), std::back_inserter(rows),
+                       [](const Json& row) { return row.at("fit") != "unsupported"; });
+  // They are in order of size, and those around the best are the ones to choose among.
+  constexpr std::ptrdiff_t most_lines = 12;
+  const std::ptrdiff_t count = std::min(most_lines, std::ssize(rows));
+  const auto best =
+      std::ranges::find_if(rows, [](const Json& row) { return row.at("is_best") == 1; });
+  const std::ptrdiff_t first = std::clamp<std::ptrdiff_t>(
+      best == rows.end() ? 0 : best - rows.begin() - count / 2, 0, std::ssize(rows) - count);
+  for (const Json& row : std::span(rows).subspan(first, count)) {
+    const Colour colour = row.at("decode_tok_s").is_null() ? Colour::dim : Colour::plain;
+    table.add_row(
+        {member_text(row, "label"), member_text(row, "weights_gib"),
+         member_text(row, "required_gib"), member_text(row, "fit_text"),
+         member_text(row, "decode_tok_s"), member_text(row, "score"), member_text(row, "repo")},
+        row.at("is_best") == 1 ? Colour::green : colour);
   }
-  return has_lines
-             ? headed(style, "Published files, in the default workload. --quant takes any of them",
-                      table.text(style, "  "))
-             : "";
+  const std::string rest =
+      count < std::ssize(rows)
+          ? fmt::format("  These are {} of {} files. --json lists them all.\n", count, rows.size())
+          : "";
+  return rows.empty() ? ""
+                      : headed(style, "Published files, set up plainly. --quant takes any of them",
+                               table.text(style, "  ") + rest);
 }
 
 std::string quants_text(const Json& page, const Style& style) {

@@ -35,13 +35,6 @@ const std::vector<std::pair<std::string, std::string>> contradictions = {
      "max(safe_context_tokens, r.context_tokens, ifnull(offload_context_tokens, 0)) > "
      "context_limit"},
     {"picked_16_bits", "quant = recommended_quant AND quant IN ('F16', 'BF16')"},
-    // By its real bits, since some files of Q3_K_M have over four. A build to make comes last.
-    {"picked_for_speed",
-     "CASE WHEN quant = 'Q4_K_M' AND placement = 'device' AND recommended_quant GLOB 'Q[23]*' THEN "
-     "(SELECT instr(p.limits, 'heavy_quantization') > 0 FROM results p WHERE (p.model, p.hardware, "
-     "p.workload, p.quant) = (r.model, r.hardware, r.workload, r.recommended_quant)) AND "
-     "(SELECT supply <> 'to_make' FROM model_needs n WHERE (n.model, n.workload, n.quant) = "
-     "(r.model, r.workload, r.quant)) END"},
     {"nothing_picked", "quant = recommended_quant AND grade = 'F' AND highest_quant GLOB '*Q*_*'"}};
 
 void expect_no_contradiction(const Sandbox& box) {
@@ -61,28 +54,35 @@ void expect_no_contradiction(const Sandbox& box) {
   }
 }
 
-// Each is a view of advice `a`, joined to its pick `b`, and a condition that no row may meet.
+// Each is a view `a`, joined to its plan `b`, and a condition that no row may meet.
 const std::vector<std::pair<std::string, std::string>> bad_advice = {
     {"improvements",
      "new_score <= b.score OR new_fit IN ('too_heavy', 'unsupported', 'compromised') OR cost_usd "
-     "<= 0"},
-    {"trades", "new_score > b.score OR (new_decode_tok_s <= b.decode_tok_s AND new_fit = b.fit)"},
+     "<= 0 OR a.command IS NULL"},
+    {"trades",
+     "new_score > b.score OR (new_decode_tok_s <= b.decode_tok_s AND new_fit = b.fit) OR a.command "
+     "IS NULL"},
     {"upgrades",
-     "new_score <= b.score OR reasons = '' OR CASE WHEN new_quant GLOB 'Q[23]*' THEN "
-     "(SELECT instr(p.limits, 'heavy_quantization') FROM results p WHERE (p.model, p.hardware, "
-     "p.workload, p.quant) = (a.model, new_hardware, a.workload, new_quant)) END OR new_fit NOT IN "
-     "('runs_well', 'tight_fit') "
+     "new_score <= b.score OR reasons = '' OR (SELECT instr(p.limits, 'heavy_quantization') FROM "
+     "best_fits p WHERE (p.model, p.hardware, p.workload) = (a.model, new_hardware, a.workload)) "
+     "OR new_fit NOT IN ('runs_well', 'tight_fit') "
      "OR (new_decode_tok_s < b.decode_tok_s AND NOT instr(reasons, 'more_bits')) "
      "OR (purchase <> 'first_card' AND (SELECT memory_gib FROM hardware WHERE slug = new_hardware) "
      "< "
-     "(SELECT memory_gib FROM hardware WHERE slug = a.hardware))"}};
+     "(SELECT memory_gib FROM hardware WHERE slug = a.hardware))"},
+    // A published file of four to eight bits, set up plainly with room for a display, has an ease
+    // of 0.97 at the least. Both scores are rounded.
+    {"results",
+     "CASE WHEN a.quant GLOB '*Q[4-8]_*' AND a.weights_basis = 'file' AND a.placement = 'device' "
+     "AND a.headroom_gib >= 0.3 AND NOT instr(a.limits, 'heavy_quantization') THEN "
+     "(a.score - 0.5) * 0.97 > (b.score + 0.5) * (b.ease + 0.0005) END"}};
 
 void expect_sound_advice(const Sandbox& box) {
   for (const auto& [view, condition] : bad_advice) {
-    const json found = box.results(fmt::format(
-        "SELECT count(*) AS n, total({}) AS bad FROM {} a CROSS JOIN results b ON (b.model, "
-        "b.hardware, b.workload, b.quant) = (a.model, a.hardware, a.workload, b.recommended_quant)",
-        condition, view))[0];
+    const json found =
+        box.results(fmt::format("SELECT count(*) AS n, total({}) AS bad FROM best_fits b CROSS "
+                                "JOIN {} a USING (model, hardware, workload)",
+                                condition, view))[0];
     EXPECT_GT(found["n"], 500) << view;
     EXPECT_EQ(found["bad"], 0) << view;
   }

@@ -43,17 +43,18 @@ json step_of(const json& steps, std::string_view code) {
 TEST(Steps, DeliverWhatTheySay) {
   const Sandbox box;
   compute(box, {"llama-3.1-8b", "qwen-3-32b", "qwen-3.8-27b", "llama-3.3-70b", "qwen-3-235b-a22b"});
+  // A step leads to the plan for the case that it makes.
   const std::string columns =
-      "SELECT model, new_quant AS quant, workload, new_context_tokens AS context_tokens, step, "
-      "iif(step LIKE '%cache', 'q8_0', 'f16') AS kv_type, step <> 'text_only' AS vision, "
-      "iif(step = 'drafting', 'mtp', NULL) AS speculative, new_fit, new_score, new_decode_tok_s";
+      "SELECT model, workload, step, iif(step = 'shorter_context', new_context_tokens, NULL) AS "
+      "context_tokens, iif(step = 'other_runtime', new_runtime, NULL) AS runtime, new_fit, "
+      "new_score, new_decode_tok_s";
   const auto promises = estimated(
       box,
-      box.must_run(
-          {"query", "--format", "csv",
-           columns +
-               ", new_hardware AS hardware FROM improvements WHERE step <> 'more_ram' UNION ALL " +
-               columns + ", hardware FROM trades"}));
+      box.must_run({"query", "--format", "csv",
+                    fmt::format("SELECT * FROM ({0}, new_hardware AS hardware, new_host_ram_gib "
+                                "AS host_ram_gib FROM improvements UNION ALL {0}, hardware, "
+                                "NULL FROM trades) WHERE step <> 'more_gpu_memory'",
+                                columns)}));
   std::set<std::string> kinds;
   for (const CsvRow& row : promises) {
     SCOPED_TRACE(testing::PrintToString(row));
@@ -62,9 +63,8 @@ TEST(Steps, DeliverWhatTheySay) {
     ASSERT_EQ(row.at("est_score"), row.at("new_score"));
     ASSERT_EQ(std::stod(row.at("est_decode_tok_s")), std::stod(row.at("new_decode_tok_s")));
   }
-  EXPECT_THAT(
-      kinds, testing::IsSupersetOf({"q8_cache", "other_runtime", "smaller_quant", "shorter_context",
-                                    "other_device", "drafting", "text_only"}));
+  EXPECT_THAT(kinds,
+              testing::ElementsAre("more_ram", "other_device", "other_runtime", "shorter_context"));
 }
 
 TEST(Steps, AreWhatTheOwnerWouldDoAboutA70B) {
@@ -136,15 +136,6 @@ TEST(Steps, OfferMoreRamForAModelInItsOwnFormat) {
   EXPECT_EQ(more["new_host_ram_gib"], 64);
 }
 
-TEST(Steps, EndAnOffloadWithASmallerQuantAndCacheTogether) {
-  const Sandbox box;
-  ingest_bundled_records(box, {"minimax-m2.7"}, {"rtx-pro-6000-96gb"});
-  box.must_run({"compute"});
-  const json page = page_of(box, "minimax-m2.7", "rtx-pro-6000-96gb");
-  ASSERT_EQ(page["fit"]["code"], "offload");
-  EXPECT_EQ(step_of(page["improvements"], "q8_cache")["new_fit"], "tight_fit");
-}
-
 TEST(Steps, OfferTheFasterRuntime) {
   const Sandbox box;
   compute(box, {"qwen-3.8-27b"});
@@ -163,7 +154,7 @@ TEST(Steps, OfferAServerThatFitsOnlyWithItsSmallerCache) {
   box.must_run({"ingest", box.write("builds.csv", "model,quant,repo\nllama-3.3-70b,AWQ,me/AWQ\n")});
   box.must_run({"compute"});
   const json page = page_of(box, "llama-3.3-70b", "2x-rtx-3090-24gb");
-  const json faster = step_of(page["improvements"], "other_runtime_and_cache");
+  const json faster = step_of(page["improvements"], "other_runtime");
   EXPECT_EQ(faster["new_quant"], "AWQ");
   EXPECT_GT(faster["new_decode_tok_s"], 1.4 * page["result"]["decode_tok_s"].get<double>());
 }
