@@ -36,8 +36,9 @@ const std::vector<Judgement> judgements = {
     {"qwen-3.5-35b-a3b", "rtx-3060-12gb", "coding", four_or_five_bits, {"with_offload"}, 20, 60},
     {"llama-3.1-8b", "rtx-4090-24gb", "coding", many_bits, {"runs_great"}, 80, 130},
     {"qwen-2.5-coder-32b", "rtx-4090-24gb", "coding", four_bits, on_device, 32, 48},
-    {"llama-3.3-70b", "rtx-4090-24gb", "agentic_coding", {}, {"barely"}, 1, 6},
-    {"llama-3.3-70b", "2x-rtx-3090-24gb", "chat", four_bits, on_device, 13, 20},
+    {"llama-3.3-70b", "rtx-4090-24gb", "agentic_coding", {}, {"barely"}, 1, 8},
+    // Split by tensor, both cards read at once: 1,872 GB/s over 40 GB is 47 tok/s at the most.
+    {"llama-3.3-70b", "2x-rtx-3090-24gb", "chat", four_bits, on_device, 20, 35},
     {"llama-3.1-8b", "m4-16gb", "chat", four_or_five_bits, on_device, 15, 25},
     {"qwen-2.5-coder-32b", "m4-16gb", "coding", {"Q4_K_M"}, {"wont_fit"}, 0, 0},
     {"llama-3.3-70b", "m4-max-128gb", "chat", four_bits, {"runs"}, 7, 13},

@@ -155,8 +155,8 @@ TEST_F(Costs, AnOffloadPaysForTheRamThatItFills) {
   ASSERT_GT(ram_gib, 15);
   EXPECT_NEAR(shown["costs"]["machine_usd"].get<double>(), 1000 + 800 + 10 * ram_gib, 0.5);
   const json offloaded = box.results(
-                                "SELECT machine_usd, host_ram_gib FROM costs JOIN results USING "
-                                "(model, hardware, workload, quant) "
+                                "SELECT machine_usd, host_ram_gib FROM costs JOIN best_fits USING "
+                                "(model, hardware, workload) "
                                 "WHERE hardware = 'card' AND host_ram_gib > 0")
                              .at(0);
   EXPECT_NEAR(offloaded["machine_usd"].get<double>(),

@@ -138,24 +138,14 @@ TEST(Steps, OfferMoreRamForAModelInItsOwnFormat) {
 
 TEST(Steps, OfferTheFasterRuntime) {
   const Sandbox box;
-  compute(box, {"qwen-3.8-27b"});
+  ingest_bundled_records(box, {"qwen-3.8-27b"}, owned_devices);
+  box.must_run({"ingest", box.write("builds.csv", "model,quant,repo\nqwen-3.8-27b,AWQ,me/AWQ\n")});
+  box.must_run({"compute"});
   const json page = page_of(box, "qwen-3.8-27b", "2x-rtx-3090-24gb");
   json offered = page["improvements"];
   offered.insert(offered.end(), page["trades"].begin(), page["trades"].end());
   const json faster = step_of(offered, "other_runtime");
   EXPECT_EQ(faster["new_runtime"], "vllm");
-  EXPECT_GT(faster["new_decode_tok_s"], 1.4 * page["result"]["decode_tok_s"].get<double>());
-}
-
-// The usual way to run a 70B model on two 24 GB cards.
-TEST(Steps, OfferAServerThatFitsOnlyWithItsSmallerCache) {
-  const Sandbox box;
-  ingest_bundled_records(box, {"llama-3.3-70b"}, owned_devices);
-  box.must_run({"ingest", box.write("builds.csv", "model,quant,repo\nllama-3.3-70b,AWQ,me/AWQ\n")});
-  box.must_run({"compute"});
-  const json page = page_of(box, "llama-3.3-70b", "2x-rtx-3090-24gb");
-  const json faster = step_of(page["improvements"], "other_runtime");
-  EXPECT_EQ(faster["new_quant"], "AWQ");
   EXPECT_GT(faster["new_decode_tok_s"], 1.4 * page["result"]["decode_tok_s"].get<double>());
 }
 

@@ -44,7 +44,7 @@ TEST(Ladder, RowsEqualExplainForTheSameSetUp) {
   }
 }
 
-TEST(Ladder, ALongerContextNeverNeedsLessAndTheBestIsOneOfTheRungs) {
+TEST(Ladder, ALongerContextNeverNeedsLessAndEachRungThatRunsHasAPlan) {
   const Sandbox box;
   ingest_varied_catalog(box);
   box.must_run({"compute"});
@@ -60,8 +60,11 @@ TEST(Ladder, ALongerContextNeverNeedsLessAndTheBestIsOneOfTheRungs) {
   EXPECT_EQ(steps["falls"], 0);
   EXPECT_EQ(steps["revivals"], 0);
   EXPECT_EQ(steps["quicker"], 0);
-  EXPECT_THAT(box.results("SELECT * FROM context_fits EXCEPT SELECT * FROM context_results"),
-              testing::IsEmpty());
+  EXPECT_THAT(
+      box.results(
+          "SELECT model, hardware, context_tokens FROM context_results WHERE fit = 'runs_well' "
+          "EXCEPT SELECT model, hardware, context_tokens FROM context_fits WHERE score > 0"),
+      testing::IsEmpty());
   // Llama 3.1's limit is 131,072, and its cache takes 128 KiB a token.
   const json llama = box.results(
       "SELECT context_tokens, required_gib FROM context_results WHERE model = 'llama-3.1-8b' AND "
@@ -84,13 +87,14 @@ TEST(Serving, MoreUsersGetLessEachAndMoreInAll) {
   EXPECT_LT(levels[3]["decode_tok_s"], levels[0]["decode_tok_s"]);
   EXPECT_GT(levels[2]["total_tok_s"], 6 * levels[0]["total_tok_s"].get<double>());
   EXPECT_THAT(box.results("SELECT model, hardware, workload, quant, decode_tok_s FROM best_fits "
-                          "WHERE score > 0 EXCEPT SELECT model, hardware, workload, quant, "
+                          "WHERE score > 0 AND verdict NOT IN ('slow', 'barely') EXCEPT SELECT "
+                          "model, hardware, workload, quant, "
                           "decode_tok_s FROM serving WHERE users = 1"),
               testing::IsEmpty());
-  // Sixteen contexts of 16K take 32 GiB.
+  // Sixteen contexts of 16K take 17 GiB in eight bits, and 64 take 36 GiB even in four.
   EXPECT_EQ(box.results("SELECT max(users) AS most FROM serving WHERE model = 'llama-3.1-8b' AND "
                         "hardware = 'rtx-3090-24gb' AND workload = 'coding'")[0]["most"],
-            4);
+            16);
 }
 
 // vLLM's log of this set-up shows room for 302,921 tokens.
@@ -103,7 +107,10 @@ TEST(WhatIf, TwoCardsHoldAQuarterMillionTokensInAnFp8Cache) {
   EXPECT_EQ(page["result"]["placement"], "device");
   EXPECT_EQ(page["result"]["context_tokens"], 262144);
   EXPECT_THAT(page["marks"].dump(), HasSubstr("quantized_cache"));
-  EXPECT_FALSE(page["more_models"].empty());
+  EXPECT_TRUE(page["more_models"].empty());  // none of the others holds so long a context
+  EXPECT_FALSE(answer(box, {"show", "qwen-3.8-27b", "rtx-3090-24gb", "--gpus", "2", "--context",
+                            "32K"})["more_models"]
+                   .empty());
 }
 
 // Measured at 9,156 MiB and 45 tok/s.

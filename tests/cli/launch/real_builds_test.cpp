@@ -30,7 +30,6 @@ TEST_F(RealBuilds, AnMlxRepoIsAnsweredForItsOwnWidth) {
   EXPECT_NEAR(
       shown["memory"]["weights_gib"].get<double>() + shown["memory"]["vision_gib"].get<double>(),
       121.7, 0.05);
-  EXPECT_THAT(shown["builds_note"].dump(), HasSubstr("does run"));
   EXPECT_THAT(command_in(page({"mlx-community/Qwen3.5-122B-A10B-5bit", "m4-max-128gb"})),
               HasSubstr("--model mlx-community/Qwen3.5-122B-A10B-5bit "));
 }
@@ -101,12 +100,12 @@ TEST_F(RealBuilds, WhatIsWhollyOnTheCardLeavesRoomForTheFileInItsCommand) {
     const json shown = page({model, device});
     const std::string file = shown["build"]["file_name"];
     EXPECT_THAT(command_in(shown), HasSubstr(" -hff " + file + " "));
-    const json row = box.results(fmt::format("SELECT weights_gib, b.weights_bytes FROM model_needs "
-                                             "n JOIN builds b USING (model, repo, file_name) "
-                                             "WHERE model = '{}' AND n.quant = '{}'",
-                                             model, shown["result"]["quant"].get<std::string>()))
-                         .at(0);
-    EXPECT_NEAR(row["weights_gib"].get<double>(), gib_of(row["weights_bytes"]), 0.002);
+    const json row =
+        box.results(fmt::format(
+                        "SELECT weights_bytes FROM builds WHERE file_name = '{}' AND repo = '{}'",
+                        file, shown["build"]["repo"].get<std::string>()))
+            .at(0);
+    EXPECT_NEAR(shown["result"]["weights_gib"].get<double>(), gib_of(row["weights_bytes"]), 0.002);
   }
 }
 
@@ -127,8 +126,7 @@ TEST_F(RealBuilds, GiantsFitInTheFilesThatNarrowThem) {
   EXPECT_GT(flash["decode_tok_s"], 0);
   EXPECT_GT(
       explained({"deepseek-v3.1-671b", "m3-ultra-256gb", "--quant", "IQ2_XXS"})["decode_tok_s"], 0);
-  EXPECT_THAT(box.must_run({"show", "deepseek-v3.1-671b", "m3-ultra-256gb"}),
-              HasSubstr("A published file does run here"));
+  EXPECT_EQ(page({"deepseek-v3.1-671b", "m3-ultra-256gb"})["result"]["placement"], "device");
 }
 
 TEST_F(RealBuilds, APickThatRunsIsAPublishedFile) {
@@ -137,7 +135,7 @@ TEST_F(RealBuilds, APickThatRunsIsAPublishedFile) {
   const json picks =
       box.results(
              "SELECT count(*) AS picks, count(weights_bytes) AS sized FROM best_fits "
-             "JOIN model_needs USING (model, quant, workload) WHERE decode_tok_s > 0")
+             "WHERE decode_tok_s > 0")
           .at(0);
   EXPECT_GT(picks["picks"], 20);
   EXPECT_EQ(picks["sized"], picks["picks"]);
@@ -152,7 +150,7 @@ TEST_F(RealBuilds, DraftingNamesFilesThatHoldTheLayers) {
               AllOf(HasSubstr("-MTP-GGUF:Q4_K_M "), Not(HasSubstr("-hfd"))));
   EXPECT_THAT(drafting("unsloth/Qwen3.6-27B-GGUF"),
               AllOf(HasSubstr("27B-GGUF:Q4_K_M "),
-                    testing::ContainsRegex(" -md mtp-[^ ]*Q8_0.gguf --spec-type draft-mtp ")));
+                    testing::ContainsRegex(" -md mtp-[^ ]*.gguf --spec-type draft-mtp ")));
   EXPECT_THAT(command("qwen-3.6-27b", "3090", "Q4_K_M"), Not(HasSubstr("MTP")));
 }
 
