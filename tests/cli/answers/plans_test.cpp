@@ -122,7 +122,7 @@ TEST_F(Plans, AreOneAnswerEverywhere) {
     SCOPED_TRACE(plan.dump());
     const json shown = page({plan["model"], plan["hardware"]});
     EXPECT_EQ(shown["result"]["score"], plan["score"]);
-    EXPECT_EQ(command_in(shown), plan["command"]);
+    EXPECT_EQ(command_in(shown), plan["command"].get<std::string>());
     const json listed = json::parse(box.must_run({"recommend", plan["hardware"], "--json"}));
     const auto entry =
         std::ranges::find(listed, plan["model"], [](const json& other) { return other["model"]; });
