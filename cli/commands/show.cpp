@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <oneapi/tbb/parallel_invoke.h>
 
 #include "cli/app/options.hpp"
 #include "cli/app/what_if_options.hpp"
@@ -78,12 +79,17 @@ Json what_if_page(ShowArguments arguments, const DataDir& dir) {
     const bool is_usual = named.model->variant_of ? is_its_own : quant.in_grid;
     quant.in_grid = is_named || (is_usual && named.quants.size() < 2);
   }
-  const ModelRow row =
-      model_row(std::move(for_model), with_named_builds(*named.model, named.builds), device, launch,
-                names_a_quant ? ChoiceScope{} : scope_of(named.quants, named.builds));
+  const Workload& workload = asked_workload(arguments.what_if, catalog);
+  ModelRow row;
+  Shortlist column;
+  tbb::parallel_invoke(
+      [&] {
+        row =
+            model_row(std::move(for_model), with_named_builds(*named.model, named.builds), device,
+                      launch, names_a_quant ? ChoiceScope{} : scope_of(named.quants, named.builds));
+      },
+      [&] { column = shortlist(catalog, device, workload, launch); });
   const PageChoice choice = page_choice(arguments, row.dimensions);
-  const Shortlist column =
-      shortlist(catalog, device, row.dimensions.workloads[choice.workload], launch);
   std::vector<ResultRow> plans;
   plans.reserve(column.blocks.size());
   for (const ModelBlock& block : column.blocks) {
