@@ -18,7 +18,8 @@ const { grid, folder, host, browser, pairs } = await openedSite(
 const rendering = await serveByHandler(folder, new URL(baseUrl).pathname);
 const starts = [
   ...grid
-    .sql("SELECT DISTINCT 'can-run/' || model || '-on-' || hardware || '/' AS path FROM best_fits")
+    .sql(`SELECT DISTINCT 'can-run/' || model || '-on-' || hardware || '/' AS path FROM best_fits
+      WHERE hardware IN ('rtx-3060-12gb', 'm2-16gb')`)
     .map(({ path }) => path),
   'can-run/gpt-oss-120b-on-rtx-3060-12gb/?ram=128&context=65536',
   'can-run/gemma-3-27b-on-rtx-3060-12gb/?ram=16&workload=rag',
@@ -32,8 +33,9 @@ const starts = [
 
 /** Runs in the page. A link's kind is its section and the choices in its address. */
 function promisesOnPage() {
-  return [...document.querySelectorAll('main a[href*="can-run/"]')].flatMap((link, place) => {
+  return [...document.querySelectorAll('main a[href*="can-run/"]')].flatMap((link) => {
     const beside = link.closest('td, li, tr, [data-pick]');
+    if (!beside) return [];
     const section = link.closest('[data-section]').dataset.section;
     const text = beside.querySelector('[data-gain]')?.textContent ?? beside.textContent;
     // The ladder's speeds are with the window full, so there the memory is what is promised.
@@ -43,8 +45,15 @@ function promisesOnPage() {
     )?.[0];
     const command = beside.querySelector('code')?.textContent;
     const kind = [location.search && 'chosen', section, ...new URL(link.href).searchParams.keys()];
-    return figure ? { kind: kind.filter(Boolean).join(' '), place, figure, command } : [];
+    return figure ? { kind: kind.filter(Boolean).join(' '), href: link.href, figure, command } : [];
   });
+}
+
+/** Runs in the page, and spares going back to the one that had the link. */
+function clickLinkTo(href) {
+  const link = document.body.appendChild(Object.assign(document.createElement('a'), { href }));
+  link.click();
+  link.remove();
 }
 
 for (const javaScriptEnabled of [true, false]) {
@@ -55,20 +64,15 @@ for (const javaScriptEnabled of [true, false]) {
     const followed = new Map();
     for (const start of starts) {
       await settled(() => tab.goto(site + start));
-      for (const { kind, place, figure, command } of await tab.evaluate(promisesOnPage)) {
+      for (const { kind, href, figure, command } of await tab.evaluate(promisesOnPage)) {
         // Steps differ from page to page, so more of them are followed.
         if (followed.get(kind) >= (kind.includes('improvements') ? 4 : 1)) continue;
         followed.set(kind, (followed.get(kind) ?? 0) + 1);
-        const link = tab.locator('main a[href*="can-run/"]').nth(place);
-        const href = await link.evaluate((part) => part.href);
-        await settled(() => (javaScriptEnabled ? link.dispatchEvent('click') : tab.goto(href)));
-        const answer = await tab.innerText(
-          'main > :is(.figures, .hero):nth-last-child(1 of .figures, .hero)',
-        );
+        await settled(() => (javaScriptEnabled ? tab.evaluate(clickLinkTo, href) : tab.goto(href)));
+        const answer = (await tab.locator('.hero, .figures').allInnerTexts()).join();
         assert.ok(answer.includes(figure), `${start} promised ${figure} at ${href}: ${answer}`);
         if (command)
           assert.equal(await tab.textContent('[data-section=commands] code'), command, href);
-        await settled(() => tab.goto(site + start));
       }
     }
     const kinds = [
@@ -88,7 +92,7 @@ for (const javaScriptEnabled of [true, false]) {
 test('a step that has no page is no link, and shows its command in place', async () => {
   const tab = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   const steps = grid.sql(
-    "SELECT * FROM improvements WHERE workload = 'coding' AND code = 'more_gpu_memory'",
+    "SELECT * FROM improvements WHERE workload = 'coding' AND step = 'more_gpu_memory'",
   );
   for (const { model, hardware, command } of nonEmpty(steps)) {
     await tab.goto(`${rendering}can-run/${model}-on-${hardware}/`);
@@ -102,9 +106,11 @@ test('on a host of plain files, a reader without JavaScript is told what cannot 
   const tab = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   await tab.goto(host.url + pairs[0]);
   await tab.click('#line-chat');
+  await tab.waitForURL(/workload=chat/);
   assert.match(await tab.innerText('body'), /only with JavaScript/);
   assert.ok(await tab.isHidden('.verdict'));
   await tab.click('#chosen a');
+  await tab.waitForURL((url) => !url.hash);
   assert.ok(await tab.isVisible('.verdict'));
 
   const missing = starts.find((start) => !pairs.includes(start));

@@ -3,10 +3,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { drawn } from './support/browser.js';
-import { Grid, nonEmpty } from './support/grid.js';
+import { Grid, nonEmpty, readJson } from './support/grid.js';
 import { assertShows, openedSite, phone } from './support/site.js';
 
-const { grid, host, newTab, tab, open, cells } = await openedSite(
+const { grid, folder, host, newTab, tab, open, cells } = await openedSite(
   new Grid('calibrated', {
     model: (slug) =>
       /^(llama-3.1-8b|gemma-3-27b|gpt-oss-120b|qwen-3.5-[49]b|qwen-3.6-35b-a3b)$/.test(slug),
@@ -59,7 +59,10 @@ test('at 128K the verdict, figures, costs and command are those of that plan, al
   const atLong = await energy();
   await open('can-run/gemma-3-27b-on-rtx-4090-24gb/');
   await assertAnswers(usual);
-  assert.ok(long.decode_tok_s < usual.decode_tok_s && atLong > (await energy()));
+  const { output_tokens } = readJson(folder, 'prices.json');
+  const seconds = (plan) => plan.ttft_ms / 1000 + output_tokens / plan.decode_tok_s;
+  const ratio = atLong / (await energy());
+  assert.ok(ratio !== 1 && Math.abs(ratio - seconds(long) / seconds(usual)) < 0.05, String(ratio));
 });
 
 test('the answer follows the RAM, which is remembered until a link promises another', async () => {
