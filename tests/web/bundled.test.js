@@ -17,7 +17,7 @@ import { gzipSync } from 'node:zlib';
 import { freePort, launchChromium, visit, watchedTab, whenListening } from './support/browser.js';
 import { Grid, openLight, readJson, readText, sourceRoot } from './support/grid.js';
 
-// It has the most published files and plans, which makes its parts the largest.
+// It has the most published files, which makes its head the largest.
 const model = 'qwen-3.6-27b';
 const device = 'm3-ultra-512gb';
 // A site has only the catalog's rigs, whereas `show` makes any other on the spot.
@@ -183,8 +183,8 @@ test('behind nginx the heaviest pair takes under 150 kB and at most 15 requests,
   const [heaviest] = readJson(wideSite, 'manifest.json')
     .files.filter(({ path }) => path.startsWith('light/parts/'))
     .sort((a, b) => b.bytes - a.bytes);
-  const { devices_per_part } = readJson(wideSite, 'light/site.json.gz');
-  const { slug } = kinds.devices.records[/(\d+)\.json/.exec(heaviest.path)[1] * devices_per_part];
+  const { part_starts } = readJson(wideSite, `light/heads/${model}.json.gz`);
+  const { slug } = kinds.devices.records[part_starts[/(\d+)\.json/.exec(heaviest.path)[1]]];
   const pair = `${model}-on-${slug}`;
   assert.deepEqual(await (await openLight(wideSite)).page(model, slug), wide.show(model, slug));
   assert.ok((await bytesOf(`can-run/${model}-on-rtx-3090-24gb/`)) < 80_000);

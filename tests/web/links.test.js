@@ -18,8 +18,10 @@ const { grid, folder, host, browser, pairs } = await openedSite(
 const rendering = await serveByHandler(folder, new URL(baseUrl).pathname);
 const starts = [
   ...grid
-    .sql(`SELECT DISTINCT 'can-run/' || model || '-on-' || hardware || '/' AS path FROM best_fits
-      WHERE hardware IN ('rtx-3060-12gb', 'm2-16gb')`)
+    .sql(
+      `SELECT DISTINCT 'can-run/' || model || '-on-' || hardware || '/' AS path FROM best_fits
+      WHERE hardware IN ('rtx-3060-12gb', 'm2-16gb')`,
+    )
     .map(({ path }) => path),
   'can-run/gpt-oss-120b-on-rtx-3060-12gb/?ram=128&context=65536',
   'can-run/gemma-3-27b-on-rtx-3060-12gb/?ram=16&workload=rag',

@@ -1,13 +1,14 @@
 #include "exporters/formats/site/light_data.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <new>
-#include <utility>
 
 #include <fmt/format.h>
 #include <libdeflate.h>
 #include <nlohmann/json.hpp>
 
+#include "exporters/formats/documents/pages_export.hpp"
 #include "exporters/formats/json/model_shard.hpp"
 #include "exporters/formats/json/view_json.hpp"
 #include "exporters/formats/site/site_facts.hpp"
@@ -17,8 +18,9 @@
 namespace fitgrid {
 namespace {
 
-// Fewer would make a page lighter, and leave less of a host's 20,000 files for pages.
-constexpr std::ptrdiff_t devices_per_part = 14;
+// What is left of a page's 150 kB beside the viewer, the bundled indexes and a model's head. Less
+// would leave fewer of a host's 20,000 files for pages.
+constexpr std::size_t most_part_bytes = 42'000;
 
 // The templates that the viewer and the handler draw.
 constexpr auto viewer_templates = name_list("home", "pair", "build", "variant", "model", "hardware",
@@ -27,7 +29,7 @@ constexpr auto viewer_templates = name_list("home", "pair", "build", "variant", 
 
 // libdeflate packs as tightly as zlib in half the time.
 std::string gzipped(std::string_view text) {
-  constexpr int level = 4;
+  constexpr int level = 6;
   thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
       packer(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
   if (!packer) {
@@ -55,29 +57,6 @@ Json card_facts(const Json& site, const TemplateTexts& expanded) {
           {"default", site.at("workloads").at("default")}};
 }
 
-// `"workload":{"device":[pick],...},` for the model and the workload of `row`.
-void append_picks_on(const std::vector<int>& devices, const ResultRow& row, TextBuffer& out) {
-  append_key(out, row.workload.slug) << '{';
-  for (const int device : devices) {
-    const ResultRow best = result_row(row.dimensions, row.block, device, row.workload.id);
-    append_pick(append_key(out, best.hardware.slug) << '[', best);
-    out.close_list("],");
-  }
-  out.close_list("},");
-}
-
-// A model's picks on all devices, to rank them by.
-void append_picks(const ExportSource& source, const ModelBlock& block, TextBuffer& out) {
-  const Dimensions& dimensions = source.dimensions();
-  open_document(out, {{"columns", pick_names()}});
-  append_key(out, "picks") << '{';
-  for (const int workload : source.selection().workloads.ids) {
-    append_picks_on(source.selection().hardware.ids, result_row(dimensions, block, 0, workload),
-                    out);
-  }
-  out.close_list("}}\n");
-}
-
 // All that a model's cards say under one workload. A card has room for no more.
 Json cards_of(const ExportSource& source, const ModelBlock& block, int workload) {
   constexpr auto names = name_list("quant", "grade", "required_gib", "available_gib",
@@ -97,21 +76,6 @@ Json cards_of(const ExportSource& source, const ModelBlock& block, int workload)
   return cards;
 }
 
-// What brief_facts leaves out, for the devices from `first` to `last`.
-Json whole_devices(const Json& site, std::ptrdiff_t first, std::ptrdiff_t last) {
-  const Json& devices = site.at("hardware").at("hardware");
-  Json records = {{"hardware", Json::array_t(devices.begin() + first, devices.begin() + last)}};
-  for (Json& device : records["hardware"]) {
-    device.erase("known");
-    device.erase("aliases");
-  }
-  for (std::ptrdiff_t place = first; place < last; ++place) {
-    const std::string slug = devices[place].at("slug");
-    records["support"][slug] = site.at("support").at("hardware").at(slug);
-  }
-  return records;
-}
-
 }  // namespace
 
 LightData::LightData(ExportSource& source, const Json& site, bool is_vouched_for,
@@ -127,12 +91,14 @@ LightData::LightData(ExportSource& source, const Json& site, bool is_vouched_for
     all.add(model_digests_[model]);
   }
   digest_of_all_ = all.hex();
-  const std::ptrdiff_t count = std::ssize(source.selection().hardware.ids);
-  for (std::ptrdiff_t first = 0; first < count; first += devices_per_part) {
-    TextBuffer text;
-    open_document(text, whole_devices(site, first, std::min(first + devices_per_part, count)));
-    part_openings_.emplace_back(text.view());
+  Checksum records;
+  for (Json device : site.at("hardware").at("hardware")) {
+    device.erase("known");
+    device.erase("aliases");
+    device["support"] = site.at("support").at("hardware").at(device.at("slug").get<std::string>());
+    records.add(device_records_.emplace_back(json_text(device)));
   }
+  digest_of_devices_ = records.hex();
 }
 
 // An empty `made_from` is for what is quick to make.
@@ -162,55 +128,104 @@ void LightData::write_indexes(const TemplateTexts& expanded) {
     add_json(fmt::format("templates/{}", view), expanded.at(std::string(view)));
   }
   Json brief = brief_facts(site_);
-  brief["devices_per_part"] = devices_per_part;
   brief["edition"] = edition.add(json_text(site_.at("prices"))).hex();
   add_json("site", brief);
 }
 
-void LightData::write_model(Lane& lane, int model, PlanTables& plans) {
+std::string LightData::packed_part(const ModelBlock& block, std::ptrdiff_t first,
+                                   std::ptrdiff_t count) const {
+  Selection part = source_.selection();
+  const auto devices = source_.selection().hardware.ids.begin() + first;
+  part.hardware.ids.assign(devices, devices + count);
+  thread_local TextBuffer text;
+  text.clear();
+  text << R"({"hardware":[)";
+  for (std::ptrdiff_t place = first; place < first + count; ++place) {
+    text << device_records_[place] << ',';
+  }
+  text.close_list(R"(],"shard":)");
+  append_model_shard(source_.dimensions(), part, block, text, ShardPiece::part);
+  return gzipped((text << '}').view());
+}
+
+// Each part takes about as many devices as fit. Neighbours weigh much the same, so the last part's
+// size foretells that number. Gives the place of each part's first device.
+std::vector<std::ptrdiff_t> LightData::pack_parts(const ModelBlock& block,
+                                                  const auto& store) const {
+  constexpr double aimed_share = 0.96;
+  const std::ptrdiff_t total = std::ssize(device_records_);
+  std::vector<std::ptrdiff_t> starts;
+  std::ptrdiff_t count = 14;  // usual for the bundled models
+  for (std::ptrdiff_t first = 0; first < total;) {
+    count = std::min(count, total - first);
+    const std::string packed = packed_part(block, first, count);
+    const bool fits = packed.size() <= most_part_bytes || count == 1;
+    if (fits) {
+      store(starts.size(), packed);
+      starts.push_back(first);
+      first += count;
+    }
+    const double scale = aimed_share * most_part_bytes / static_cast<double>(packed.size());
+    const auto foretold = static_cast<std::ptrdiff_t>(static_cast<double>(count) * scale + 0.5);
+    count = std::clamp<std::ptrdiff_t>(foretold, 1, fits ? 2 * count : count - 1);
+  }
+  return starts;
+}
+
+void LightData::write_shard(Lane& lane, int model) {
   const Dimensions& dimensions = source_.dimensions();
   const Selection& selection = source_.selection();
+  const std::string& slug = dimensions.models[model].slug;
+  const std::string made_from = is_vouched_for_ ? model_digests_[model] + digest_of_devices_ : "";
+  const auto part_path = [&](std::size_t number) {
+    return fmt::format("light/parts/{}/{}.json.gz", slug, number);
+  };
+  std::size_t kept_parts = 0;
+  while (directory_.reuse(part_path(kept_parts), made_from, Content::description)) {
+    ++kept_parts;
+  }
+
+  const auto place = std::ranges::lower_bound(selection.models.ids, model);
+  Json head = {{"model", site_.at("models").at("models").at(place - selection.models.ids.begin())},
+               {"offer", site_.at("prices").at("models").at(slug)}};
+  // Its key counts the parts, so the head is kept only if all of them were.
+  const std::string head_path = "light/heads/" + slug + ".json.gz";
+  const std::string records = json_text(head);
+  const auto head_key = [&](std::size_t parts) {
+    return is_vouched_for_ ? fmt::format("{}{}{}", made_from, records, parts) : "";
+  };
+  if (directory_.reuse(head_path, head_key(kept_parts), Content::description)) {
+    return;
+  }
+  lane.reader.read(dimensions, model, lane.block);
+  const auto starts = pack_parts(lane.block, [&](std::size_t number, const std::string& packed) {
+    if (number >= kept_parts) {
+      directory_.add(part_path(number), packed, Content::description, made_from);
+    }
+  });
+  head["part_starts"] = starts;
+  TextBuffer text;
+  open_document(text, head);
+  append_model_shard(dimensions, selection, lane.block, append_key(text, "shard"),
+                     ShardPiece::head);
+  directory_.add(head_path, gzipped((text << '}').view()), Content::description,
+                 head_key(starts.size()));
+}
+
+void LightData::write_model(Lane& lane, int model, PlanTables& plans) {
+  const Dimensions& dimensions = source_.dimensions();
   const std::string& slug = dimensions.models[model].slug;
   const std::string& digest = model_digests_[model];
   lane.reader.read_plans(dimensions, model, lane.block);
   summaries_.add(lane.block);
   plans.add(lane.block);
   add("plans/model/" + slug, digest, [&](TextBuffer& text) { plans.append_of_model(model, text); });
-
-  bool is_whole = false;
-  const auto block = [&]() -> const ModelBlock& {
-    if (!std::exchange(is_whole, true)) {
-      lane.reader.read(dimensions, model, lane.block);
-    }
-    return lane.block;
-  };
-  add("picks/" + slug, digest, [&](TextBuffer& text) { append_picks(source_, block(), text); });
-  for (const int workload : selection.workloads.ids) {
-    add(fmt::format("cards/{}/{}", dimensions.workloads[workload].slug, slug), digest,
-        [&](TextBuffer& text) { text << json_text(cards_of(source_, block(), workload)); });
-  }
-
-  const auto place = std::ranges::lower_bound(selection.models.ids, model);
-  const Json records = {
-      {"model", site_.at("models").at("models").at(place - selection.models.ids.begin())},
-      {"offer", site_.at("prices").at("models").at(slug)}};
-  add("heads/" + slug, digest + json_text(records), [&](TextBuffer& text) {
-    open_document(text, records);
-    append_model_shard(dimensions, selection, block(), append_key(text, "shard"), ShardPiece::head);
-    text << '}';
+  add("cards/" + slug, digest, [&](TextBuffer& text) {
+    const auto workload = static_cast<int>(opening_choice(source_, 0).workload);
+    lane.reader.read(dimensions, model, lane.block);
+    text << json_text(cards_of(source_, lane.block, workload));
   });
-  Selection part = selection;
-  const std::vector<int>& devices = selection.hardware.ids;
-  for (std::ptrdiff_t number = 0; number < std::ssize(part_openings_); ++number) {
-    const std::string& opening = part_openings_[number];
-    add(fmt::format("parts/{}/{}", slug, number), digest + opening, [&](TextBuffer& text) {
-      const std::ptrdiff_t last = std::min((number + 1) * devices_per_part, std::ssize(devices));
-      part.hardware.ids.assign(devices.begin() + number * devices_per_part, devices.begin() + last);
-      append_model_shard(dimensions, part, block(), append_key(text << opening, "shard"),
-                         ShardPiece::part);
-      text << '}';
-    });
-  }
+  write_shard(lane, model);
 }
 
 void LightData::write_models(PlanTables& plans) {

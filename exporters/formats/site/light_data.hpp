@@ -2,6 +2,7 @@
 
 // light/: the data of the JSON export, cut so that one page reads little. client/light.js opens it.
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,10 @@ class LightData {
 
  private:
   void add(const std::string& stem, const std::string& made_from, const auto& append);
+  [[nodiscard]] std::string packed_part(const ModelBlock& block, std::ptrdiff_t first,
+                                        std::ptrdiff_t count) const;
+  std::vector<std::ptrdiff_t> pack_parts(const ModelBlock& block, const auto& store) const;
+  void write_shard(Lane& lane, int model);
   void write_model(Lane& lane, int model, PlanTables& plans);
 
   ExportSource& source_;
@@ -37,7 +42,8 @@ class LightData {
   Summaries summaries_;
   std::vector<std::string> model_digests_;  // by id, of the results and the filters
   std::string digest_of_all_;
-  std::vector<std::string> part_openings_;  // the records of each part's devices
+  std::vector<std::string> device_records_;  // what brief_facts leaves out, for the parts
+  std::string digest_of_devices_;
 };
 
 }  // namespace fitgrid

@@ -1,5 +1,7 @@
 #include "exporters/formats/site/plan_tables.hpp"
 
+#include <tuple>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -58,7 +60,18 @@ std::span<const ListedPlan> PlanTables::of_pair(int model, int device) const {
 
 void PlanTables::append_pair(std::string_view key, int model, int device, TextBuffer& out) const {
   append_key(out, key) << '[';
+  const auto figures_of = [](const ListedPlan& plan) {
+    const Standing& standing = plan.standing;
+    return std::tuple(plan.workload_id, plan.context_tokens, plan.need_id, standing.fit,
+                      standing.score, standing.decode_centi_tok_s, standing.ttft_ms);
+  };
+  const ListedPlan* last = nullptr;
   for (const ListedPlan& plan : of_pair(model, device)) {
+    // More RAM often changes only the command.
+    if (last != nullptr && figures_of(*last) == figures_of(plan)) {
+      continue;
+    }
+    last = &plan;
     const std::string& workload = dimensions_.workloads[plan.workload_id].slug;
     append_json(out << '[', plan.is_usual ? std::string_view(workload) : "",
                 std::int64_t{plan.is_rung ? plan.context_tokens : 0});

@@ -46,8 +46,8 @@ export class LightData {
   }
 
   /**
-   * Only the picks for one workload, which is enough to rank the model's devices. With
-   * circumstances, which need the catalog, each is the plan for them; `context` is then the least.
+   * Only the picks for one workload, which is enough to rank the model's devices. It needs the
+   * catalog. With circumstances, each is the plan for them; `context` is then the least.
    * @param {string} model
    * @param {string} workload
    * @param {Circumstances} [circumstances]
@@ -56,12 +56,10 @@ export class LightData {
     const { models, workloads, hardware } = this.indexes;
     const { slug } = models.get(model);
     const { slug: use } = workloads.get(workload);
-    const folder = areUsual(circumstances) ? 'picks' : 'plans/model';
-    const { columns, picks, plans } = await this.#files.file(`${folder}/${slug}`);
+    const { columns, plans } = await this.#files.file(`plans/model/${slug}`);
     const pairs = Object.fromEntries(
       hardware.all.map((device) => {
-        const pick =
-          picks?.[use][device.slug] ?? planIn(plans[device.slug], device, use, circumstances);
+        const pick = planIn(plans[device.slug], device, use, circumstances);
         return [device.slug, { [use]: { pick } }];
       }),
     );
@@ -78,14 +76,15 @@ export class LightData {
     const { models, hardware: devices, support } = this.indexes;
     const place = devices.all.indexOf(devices.get(hardware));
     const { slug } = models.get(model);
-    const [head, part] = await Promise.all([
-      this.#files.file(`heads/${slug}`),
-      this.#files.file(`parts/${slug}/${Math.floor(place / this.site.devices_per_part)}`),
-    ]);
+    const head = await this.#files.file(`heads/${slug}`);
+    const number = head.part_starts.findLastIndex((/** @type {number} */ start) => start <= place);
+    const part = await this.#files.file(`parts/${slug}/${number}`);
     fill(models, [head.model]);
     this.indexes.prices.models[model] = head.offer;
-    fill(devices, part.hardware);
-    Object.assign(support.hardware, part.support);
+    for (const { support: rows, ...device } of part.hardware) {
+      fill(devices, [device]);
+      support.hardware[device.slug] = rows;
+    }
     return new ModelResults(this.indexes, (part.joined ??= joinedShard(head.shard, part.shard)));
   }
 

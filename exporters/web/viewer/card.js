@@ -30,7 +30,7 @@ async function show() {
   const card = await fetchJson('light/card.json.gz');
   const wanted = query.get('workload')?.toLowerCase() ?? '';
   const workload = Object.hasOwn(card.workloads, wanted) ? wanted : card.default;
-  const { model_name, columns } = await fetchJson(`light/cards/${workload}/${model}.json.gz`);
+  const { model_name, columns } = await fetchJson(`light/cards/${model}.json.gz`);
   const place = columns.hardware.indexOf(hardware);
   if (place < 0) throw new Error(`There is no device ${hardware}.`);
   /** @type {Record<string, any>} */
@@ -41,7 +41,7 @@ async function show() {
     speed_digits: card.speed_digits,
   };
   for (const name of Object.keys(columns)) facts[name] = columns[name][place];
-  if (['quant', 'context', 'ram'].some((name) => query.get(name)))
+  if (workload !== card.default || ['quant', 'context', 'ram'].some((name) => query.get(name)))
     Object.assign(facts, await asChosen(model, hardware, workload));
   main.replaceChildren(parsed(rendered(card.template, facts, { words: new Words(card.wording) })));
 }
