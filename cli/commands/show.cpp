@@ -98,11 +98,19 @@ Json what_if_page(ShowArguments arguments, const DataDir& dir) {
   return PageBuilder(row.dimensions, {column.dimensions, std::move(plans)}).page(row.block, choice);
 }
 
+// A model's name is never a variant's, whoever else has taken it.
+bool names_a_variant(const std::string& typed, SQLite::Database& results,
+                     const Dimensions& dimensions) {
+  return has_variant_called(results, typed) &&
+         Names(dimensions.models).find(typed, Wording::whole).empty();
+}
+
 bool asks_for_a_build(const ShowArguments& arguments, SQLite::Database& results,
                       const Dimensions& dimensions) {
   return (arguments.quant && !swept_quant(dimensions, *arguments.quant)) ||
          (find_slug(dimensions.models, arguments.model) == nullptr &&
-          (may_name_a_build(arguments.model) || has_variant_called(results, arguments.model)));
+          (may_name_a_build(arguments.model) ||
+           names_a_variant(arguments.model, results, dimensions)));
 }
 
 // A rig or a build that the nightly results lack is a what-if too.

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "schema/records/build_name.hpp"
 #include "schema/support/text.hpp"
 
 namespace fitgrid {
@@ -28,8 +29,20 @@ Build build_of_variant(const nlohmann::json& file, const VariantRow& variant) {
   if (build.file_name && variant.file_stem) {
     build.file_name = with_replaced(*build.file_name, stem_mark, *variant.file_stem);
   }
-  build.is_named = build.role == BuildRole::weights;
   return build;
+}
+
+// A file whose label says nothing known may need a runtime of its own, so it is planned only where
+// there is no other.
+void name_loadable_files(Model& model, std::span<const Quant> quants) {
+  const auto is_weights = [](const Build& build) { return build.role == BuildRole::weights; };
+  const auto is_usual = [&](const Build& build) {
+    return is_weights(build) && (!build.label || quant_of_label(quants, *build.label) != nullptr);
+  };
+  const bool has_usual = std::ranges::any_of(model.builds, is_usual);
+  for (Build& build : model.builds) {
+    build.is_named = has_usual ? is_usual(build) : is_weights(build);
+  }
 }
 
 // Tuning and converting often drop the tower and the prediction layers, so they must be seen.
@@ -85,6 +98,7 @@ Model model_of_variant(const Model& base, const VariantRow& variant, const FileL
       model.builds.push_back(std::move(build));
     }
   }
+  name_loadable_files(model, quants);
   drop_absent_parts(model, quants);
   return model;
 }

@@ -77,7 +77,8 @@ test('every variant is found by its slug, and by the names that people type', as
     assert.equal(await first(text), bard, text);
   }
   assert.equal(await first('in house'), 'ours');
-  assert.equal(await first('tune-20'), 'hf-crowd--tune-2099-gguf');
+  const [whole, mostDownloaded] = await dataset.variants.search('tune-20');
+  assert.deepEqual([whole.name, mostDownloaded.name], ['Tune-20-GGUF', 'Tune-2099-GGUF']);
   assert.equal(await first('other/Drummer_Bard-8B-GGUF'), undefined);
 });
 

@@ -66,9 +66,11 @@ class HubIngest : public testing::Test {
 
   Outcome ingest_ggufs(const std::map<std::string, double>& bytes) {
     add_llama("org/x");
-    hub.add_repo(
-        {{"id", "q/x-GGUF"}, {"sha", json(bytes).dump()}, {"cardData", {{"base_model", "org/x"}}}},
-        {});
+    hub.add_repo({{"id", "q/x-GGUF"},
+                  {"sha", json(bytes).dump()},
+                  {"gguf", {{"total", llama_8b_parameters}}},
+                  {"cardData", {{"base_model", "org/x"}}}},
+                 {});
     hub.list_sizes("q/x-GGUF", bytes);
     return ingest({"hf:q/x-GGUF"});
   }
@@ -244,12 +246,13 @@ TEST_F(HubIngest, IsRefreshedByTheNightlyRunWhichOutlivesAnOutage) {
   EXPECT_EQ(ingest({"hf:org/*", "--save"}).status, 0);
   box.must_run({"remove", "hf-org--unwanted"});
   EXPECT_EQ(box.run({"run"}, hub.environment()).status, 0);
-  EXPECT_THAT(slugs(), ElementsAre("hf-org--first", "hf-org--new"));
+  EXPECT_THAT(slugs(), ElementsAre("hf-org--first"));
+  EXPECT_EQ(box.results("SELECT slug FROM variants"), json({{{"slug", "hf-org--new"}}}));
 
   const Outcome down = box.run({"run", "--quiet"}, hub.environment());
   EXPECT_EQ(down.status, 0);
   EXPECT_THAT(down.err, HasSubstr("going on with the stored catalog"));
-  EXPECT_EQ(box.results("SELECT count(*) AS n FROM models")[0]["n"], 2);
+  EXPECT_EQ(box.results("SELECT count(*) AS n FROM variants")[0]["n"], 1);
 }
 
 TEST_F(HubIngest, ForgetsAFileThatANewRevisionDropped) {

@@ -15,7 +15,9 @@ class VariantAnswers : public LongTail {
  protected:
   void SetUp() override {
     LongTail::SetUp();
-    list_ggufs("a/Coder-GGUF", {{"Coder.i1-IQ3_M.gguf", 3.9e9}}, {{"downloads", 7}});
+    json coder = stating("Qwen/Qwen3-8B");
+    coder["downloads"] = 7;
+    list_ggufs("a/Coder-GGUF", {{"Coder.i1-IQ3_M.gguf", 3.9e9}}, coder);
     for (const char* name : {"Poet", "Bard"}) {
       list_ggufs(fmt::format("b/{}-GGUF", name),
                  {{fmt::format("{}-Q4_K_M.gguf", name), 5.03e9},
@@ -65,6 +67,14 @@ TEST_F(VariantAnswers, VariantsShareTheirPlansButNotTheirNames) {
             4 * 2 * box.results("SELECT * FROM workloads").size());
   EXPECT_THAT(box.results("SELECT * FROM variant_fits").dump(), Not(HasSubstr("fitgrid-")));
   EXPECT_THAT(box.results("SELECT * FROM rankings WHERE model GLOB 'hf-*'"), IsEmpty());
+}
+
+TEST_F(VariantAnswers, AFileOfAnUnknownTypeIsPlannedOnlyIfThereIsNoOther) {
+  list_ggufs("d/Both-GGUF", {{"Both-Q2_K.gguf", 3.28e9}, {"Both-Q4_0_4_4.gguf", 4.77e9}});
+  list_ggufs("d/Bare-GGUF", {{"model.gguf", 5.03e9}});
+  sync({"run", "hf:top:9"});
+  EXPECT_EQ(fit("hf-d--both-gguf")["file_name"], "Both-Q2_K.gguf");
+  EXPECT_EQ(fit("hf-d--bare-gguf")["file_name"], "model.gguf");
 }
 
 TEST_F(VariantAnswers, ShowAndEstimateAgreeWithTheView) {

@@ -36,13 +36,13 @@ class RealTail : public testing::Test {
     return {box.results("SELECT model, hardware, workload, label, repo, score, command FROM "
                         "best_fits WHERE model NOT GLOB 'hf-*' ORDER BY 1, 2, 3"),
             box.results("SELECT hardware, workload, mode, model FROM rankings WHERE model NOT GLOB "
-                        "'hf-*' ORDER BY 1, 2, 3, rank")};
+                        "'hf-*' ORDER BY 1, 2, 3, rank_score DESC, model")};
   }
 
   json unvouched_leaders() {
     return box.results(
-        "SELECT hardware, workload, mode, model FROM rankings WHERE rank = 1 AND mode = 'balanced' "
-        "AND model GLOB 'hf-*'");
+        "SELECT * FROM (SELECT hardware, workload, model, max(rank_score) FROM rankings "
+        "WHERE mode = 'balanced' GROUP BY 1, 2) WHERE model GLOB 'hf-*'");
   }
 
   Sandbox box;

@@ -20,7 +20,7 @@ TEST(Sitemap, BecomesAnIndexBeforeOneFileHoldsTooMany) {
     urls.push_back("https://a.test/" + std::to_string(page));
   }
   OutputDirectory directory(box.path() / "out", false);
-  write_sitemap(urls, Addresses("https://a.test/", {}, {}), directory);
+  write_sitemap(urls, Addresses("https://a.test/", {}), directory);
   EXPECT_LE(directory.seal(Json::object()).files - 1, most_sitemap_files(url_count));
   directory.commit();
 
