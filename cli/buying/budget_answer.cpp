@@ -10,24 +10,16 @@
 #include "exporters/page/costs.hpp"
 #include "exporters/terminal/purchases.hpp"
 #include "exporters/terminal/recommendations.hpp"
-#include "schema/records/rigs.hpp"
 
 namespace fitgrid {
 namespace {
 
-// A name that every command takes, whether or not the catalog has the rig.
-std::string typeable_name(const Hardware& hardware, const Shop& shop) {
-  return find_slug(shop.dimensions.hardware, hardware.slug) != nullptr
-             ? hardware.slug
-             : fmt::to_string(fmt::join(card_slugs(hardware), "+"));
-}
-
-Json purchase_json(const BudgetPick& pick, const Shop& shop) {
+Json purchase_json(const BudgetPick& pick, const Catalog& catalog, const Shop& shop) {
   const Outfit& outfit = pick.outfit;
   const GridHardware* bought = outfit.bought;
   Json entry = recommendation(pick.best.row(pick.best.blocks.front()));
   entry.update(Json{
-      {"hardware", typeable_name(outfit.hardware, shop)},
+      {"hardware", typeable_name(outfit.hardware, catalog)},
       {"hardware_name", outfit.hardware.name},
       {"machine_usd", outfit.usd()},
       {"bought", bought != nullptr ? Json(bought->slug) : Json()},
@@ -93,7 +85,7 @@ void print_budget_answer(const Catalog& catalog, const BudgetQuestion& question,
   const std::optional<std::string> note = shortage(shop, outfits, picks, owned.has_value());
   Json list = Json::array();
   for (const BudgetPick& pick : picks) {
-    list.push_back(purchase_json(pick, shop));
+    list.push_back(purchase_json(pick, catalog, shop));
   }
   if (what_if.json) {
     if (note) {

@@ -9,7 +9,6 @@
 
 #include "exporters/page/costs.hpp"
 #include "exporters/terminal/fleets.hpp"
-#include "schema/records/rigs.hpp"
 
 namespace fitgrid {
 namespace {
@@ -65,12 +64,10 @@ Json fleet_json(const Fleet& fleet, const Catalog& catalog, const Shop& shop,
                 const CaseEstimator& estimator) {
   const GridHardware& machine = *fleet.machine;
   const CaseAnswer answer = estimator.answer(fleet.plan, Estimator::calibrated);
-  const bool is_known = find_slug(catalog.hardware, machine.slug) != nullptr;
-  Json entry = {
-      {"hardware", is_known ? machine.slug : fmt::to_string(fmt::join(card_slugs(machine), "+"))},
-      {"hardware_name", machine.name},
-      {"replicas", fleet.replicas},
-      {"users_each", fleet.users_each}};
+  Json entry = {{"hardware", typeable_name(machine, catalog)},
+                {"hardware_name", machine.name},
+                {"replicas", fleet.replicas},
+                {"users_each", fleet.users_each}};
   for_each_setup_field(answer, [&](const char* name, const auto& value) {
     entry[name] = json_or_null(std::optional(value));
   });

@@ -72,10 +72,6 @@ AddedCards::AddedCards(const AdviceContext& context, SpeedModel speeds,
       wanted_(std::move(wanted)),
       split_mode_(split_mode),
       rigs_(context.dimensions.hardware.size()) {
-  // Only llama.cpp is at ease on unlike cards.
-  for (std::size_t quant = 0; quant < quants.size(); ++quant) {
-    wanted_[quant] = wanted_[quant] && reads_gguf(quants[quant].runtime);
-  }
   std::map<int, std::vector<int>> cards_by_make;
   for (const GridHardware& owned : context.dimensions.hardware) {
     const MarketEntry& listing = context.market.listings[owned.id];
@@ -98,7 +94,7 @@ const DeviceOffers& AddedCards::offers_of(int owner, const Rig& rig) const {
   std::call_once(rig.made, [&] {
     const Hardware& owned = context_.dimensions.hardware[owner];
     Setup setup = setup_of(rig_of_cards({owned, context_.dimensions.hardware[rig.card]}));
-    setup.host = host_of(owned);
+    rig.usual_ram_gib = std::exchange(setup.host, host_of(owned)).ram_gib;
     setup.split_mode = split_mode_;
     rig.offers.emplace(speeds_, std::move(setup), quants_, wanted_);
   });
@@ -129,7 +125,13 @@ void AddedCards::plan_rig(const Planning& planning, const ModelBlock& block, int
     Plan there{estimate_fit_and_speed(*best->demand, *best->offer, best->memory)};
     Pick judged;
     judge_pick(there, task.workload, judged);
-    if (is_worth_buying(judged) && is_worth_adding(here, there)) {
+    if (!is_worth_buying(judged) || !is_worth_adding(here, there)) {
+      continue;
+    }
+    // As for a rig of the catalog, it must be the plan that the rig's own page gives.
+    const std::optional<FoundPlan> on_its_page =
+        plan_with_ram(planning.planner, task, {}, rig.usual_ram_gib);
+    if (on_its_page && on_its_page->choice == best->choice) {
       there.need_id = planning.rows.need_id(*best->demand, best->quant_id);
       planning.rows.add_command(*best, there);
       found.emplace(pick, Addition{rig.card, there});

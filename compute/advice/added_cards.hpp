@@ -34,6 +34,7 @@ class AddedCards {
     int card = 0;
     mutable std::once_flag made;
     mutable std::optional<DeviceOffers> offers;
+    mutable double usual_ram_gib = 0;  // of such a rig; the offers have the owner's
   };
 
   [[nodiscard]] const DeviceOffers& offers_of(int owner, const Rig& rig) const;

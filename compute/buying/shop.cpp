@@ -1,5 +1,7 @@
 #include "compute/buying/shop.hpp"
 
+#include <fmt/format.h>
+
 #include "compute/sweep/grid_estimator.hpp"
 #include "schema/records/with_memory.hpp"
 
@@ -18,6 +20,12 @@ Shop shop_of(const Catalog& catalog, std::vector<Hardware> hardware, std::vector
                             Estimator::calibrated)};
   shop.market = market_of(shop.dimensions);
   return shop;
+}
+
+std::string typeable_name(const Hardware& hardware, const Catalog& catalog) {
+  const bool is_new_mix =
+      !hardware.cards.empty() && find_slug(catalog.hardware, hardware.slug) == nullptr;
+  return is_new_mix ? fmt::to_string(fmt::join(hardware.cards, "+")) : hardware.slug;
 }
 
 }  // namespace fitgrid

@@ -15,4 +15,7 @@ struct Shop {
 Shop shop_of(const Catalog& catalog, std::vector<Hardware> hardware, std::vector<Model> models,
              double reserve_gib);
 
+// What every command takes for it, whether or not the catalog has the rig.
+std::string typeable_name(const Hardware& hardware, const Catalog& catalog);
+
 }  // namespace fitgrid

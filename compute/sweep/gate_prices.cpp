@@ -76,7 +76,7 @@ ShownAmounts shown_amounts(const Catalog& catalog) {
     }
   }
   for (const CostSetting& setting : catalog.cost_settings) {
-    if (setting.slug == "stale_after_days") {  // it moves no amount
+    if (setting.slug == "stale_after_days") {  // it moves no recorded amount
       continue;
     }
     amounts[{"", setting.slug}] = {setting.slug, fmt::format("cost_settings {}:", setting.slug),
