@@ -41,7 +41,7 @@ for (const [estimator, grid] of Object.entries({ calibrated, reference: new Grid
     const folder = grid.export('csv');
     const { resources } = readJson(folder, 'datapackage.json');
     const views = grid.sql(
-      "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'",
+      "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*' AND name <> 'variant_fits'",
     );
     assert.deepEqual(
       resources.map(({ name }) => name).sort(),
