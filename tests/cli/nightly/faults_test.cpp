@@ -17,7 +17,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 Outcome run_after(const Published& box, const std::function<void()>& before_exec) {
-  return Process({program_path(), "run", "--quiet"},
+  return Process({program_path(), "run", "--quiet", "--force"},
                  {.working_dir = box.path(), .before_exec = before_exec})
       .wait();
 }
