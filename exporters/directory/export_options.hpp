@@ -21,8 +21,9 @@ struct ExportFilters {
   std::vector<std::string> views;  // of csv and parquet
 };
 
-// Cloudflare Pages takes 20,000 for free. The rest is left for a team's own.
-inline constexpr std::int64_t default_max_site_files = 19'800;
+// Cloudflare Pages takes 20,000 for free, and GitHub Pages 1 GB, which the bundled site nears
+// first.
+inline constexpr std::int64_t default_max_site_files = 18'000;
 
 struct SiteOptions {
   std::string base_url;  // none: every view is behind the "#" of the front page
