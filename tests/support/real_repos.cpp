@@ -5,6 +5,7 @@
 
 #include "ingest/tables/table.hpp"
 #include "schema/support/files.hpp"
+#include "schema/support/text.hpp"
 #include "tests/support/locations.hpp"
 #include "tests/support/process.hpp"
 
@@ -40,7 +41,8 @@ std::vector<RealRepo> real_repos() {
     const bool is_gguf = cell("format") == "gguf";
     if (whole_or_zero(cell("bytes")) > 0 && cell("suspect").empty() && cell("format") != "ollama" &&
         (!is_gguf || cell("file").ends_with(".gguf"))) {
-      files[cell("repo")].push_back({cell("file"), cell("quant"), whole_or_zero(cell("bytes")),
+      files[cell("repo")].push_back({with_replaced(cell("file"), "-*-of-", "-00001-of-"),
+                                     cell("quant"), whole_or_zero(cell("bytes")),
                                      cell("role") == "weights", is_gguf});
     }
   };
