@@ -35,6 +35,10 @@ std::string owner_in(const std::string& repo) {
   return lower_case(repo.substr(0, repo.find('/')));
 }
 
+bool is_known_publisher(CatalogTables& tables, const std::string& repo) {
+  return !tables.query("SELECT 1 FROM publishers WHERE lower(name) = ?", {owner_in(repo)}).empty();
+}
+
 // Anyone can say so of any files, so only the maker and the known publishers are believed.
 bool is_build_of(const RepoInfo& repo, const std::string& base_repo, CatalogTables& tables) {
   return (owner_in(repo.id) == owner_in(base_repo) || is_known_publisher(tables, repo.id)) &&
@@ -197,10 +201,6 @@ class BuildsRefresh {
 };
 
 }  // namespace
-
-bool is_known_publisher(CatalogTables& tables, const std::string& repo) {
-  return !tables.query("SELECT 1 FROM publishers WHERE lower(name) = ?", {owner_in(repo)}).empty();
-}
 
 void record_builds(Batch& batch, const RepoInfo& repo, const std::vector<RepoFile>& files) {
   if (files.empty()) {

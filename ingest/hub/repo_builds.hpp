@@ -10,9 +10,6 @@
 
 namespace fitgrid {
 
-// Whether the repo's owner is in the table of publishers.
-bool is_known_publisher(CatalogTables& tables, const std::string& repo);
-
 // Makes the repo's files the builds that it has of each model that it is a build of.
 void record_builds(Batch& batch, const RepoInfo& repo, const std::vector<RepoFile>& files);
 

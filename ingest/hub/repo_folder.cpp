@@ -1,14 +1,11 @@
 #include "ingest/hub/repo_folder.hpp"
 
 #include <algorithm>
-
-#include <fmt/format.h>
+#include <iterator>
 
 #include "ingest/hub/gguf_repo.hpp"
 #include "ingest/hub/listed_builds.hpp"
-#include "ingest/hub/repo_builds.hpp"
 #include "ingest/hub/repo_model.hpp"
-#include "ingest/importers/file_names.hpp"
 #include "ingest/importers/folding.hpp"
 #include "ingest/importers/hub_record.hpp"
 #include "ingest/model_config/describe.hpp"
@@ -38,19 +35,6 @@ bool is_plain_checkpoint(const RepoInfo& repo) {
   const BuildName name = build_name(repo.id);
   return repo.has_safetensors && repo.parameters && !repo.is_quantized && !name.container &&
          repo.library != "mlx" && (name.label.empty() || name.label.ends_with("16"));
-}
-
-// Whatever the tune, one publisher's tool makes one shape in one type the same size. Empty for a
-// mix that is chosen for each model, and for a file in parts.
-std::string key_of_usual_size(const RepoInfo& repo, const std::string& path) {
-  const GgufName name = gguf_name(path);
-  const std::string label = build_name(path.substr(path.rfind('/') + 1)).label;
-  if (!repo.parameters || name.parts > 1 || label.empty() || label.starts_with("UD") ||
-      !drafter_kind(path).empty()) {
-    return "";
-  }
-  return fmt::format("{} {} {} {} {}", repo.id.substr(0, repo.id.find('/')), repo.family,
-                     *repo.parameters, name.is_companion, label);
 }
 
 }  // namespace
@@ -89,34 +73,16 @@ void RepoFolder::refuse_other_head(const RepoInfo& repo) try {
   return;  // its count and its task have to do
 }
 
-// A listing has names but no sizes, except that of one file.
+// A listing has names, and the size of one file. The others' cannot be told from their labels: even
+// one publisher's differ by over 5% among the tunes of a shape.
 std::vector<RepoFile> RepoFolder::gguf_files(const RepoInfo& repo) {
-  std::vector<RepoFile> files;
-  for (const std::string& path : repo.file_names) {
-    if (lower_case(path).ends_with(".gguf") &&
-        (!gguf_name(path).is_companion || lower_case(path).find("mmproj") != std::string::npos)) {
-      const auto usual = usual_bytes_.find(key_of_usual_size(repo, path));
-      files.push_back({path, usual == usual_bytes_.end() ? 0 : usual->second});
-    }
+  std::vector<std::string> paths;
+  std::ranges::copy_if(repo.file_names, std::back_inserter(paths),
+                       [](const std::string& path) { return lower_case(path).ends_with(".gguf"); });
+  if (paths.size() == 1 && repo.sampled_file_bytes) {
+    return {{paths.front(), *repo.sampled_file_bytes}};
   }
-  if (files.size() == 1 && repo.sampled_file_bytes) {
-    return {{files.front().path, *repo.sampled_file_bytes}};
-  }
-  const auto is_sampled = [&](const RepoFile& file) {
-    constexpr std::int64_t parts = 100;
-    return std::abs(file.bytes - repo.sampled_file_bytes.value_or(0)) <= file.bytes / parts;
-  };
-  if (std::ranges::all_of(files, &RepoFile::bytes) && std::ranges::any_of(files, is_sampled)) {
-    return files;
-  }
-  files = list_files(hub_, repo);
-  if (is_known_publisher(batch_.tables, repo.id)) {
-    for (const RepoFile& file : files) {
-      usual_bytes_[key_of_usual_size(repo, file.path)] = file.bytes;
-    }
-    usual_bytes_.erase("");
-  }
-  return files;
+  return list_files(hub_, repo);
 }
 
 // `quantization` is what its config states, which says more than a name or a size.

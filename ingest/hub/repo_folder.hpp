@@ -2,8 +2,6 @@
 
 // Makes a listed repo a variant, with as few requests as will prove its shape and size its files.
 
-#include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,7 +48,6 @@ class RepoFolder {
   HubClient& hub_;
   Batch& batch_;
   KnownNames known_;
-  std::map<std::string, std::int64_t> usual_bytes_;  // by publisher, shape and label
 };
 
 }  // namespace fitgrid

@@ -110,20 +110,17 @@ TEST_F(LongTail, ASecondSyncCostsOnlyTheListingAndReportsNoRejectionAgain) {
   EXPECT_EQ(box.catalog("SELECT max(downloads) AS most FROM variant_downloads")[0]["most"], 77);
 }
 
-TEST_F(LongTail, OnlyAKnownPublishersUsualSizesSpareTheListOfFiles) {
-  for (const char* owner : {"mradermacher", "stranger"}) {
-    for (const char* name : {"One", "Two"}) {
-      list_ggufs(fmt::format("{}/{}-GGUF", owner, name),
-                 {{fmt::format("{}.Q4_K_M.gguf", name), 5.03e9},
-                  {fmt::format("{}.Q8_0.gguf", name), 8.71e9}});
-    }
+TEST_F(LongTail, SeveralFilesCostOneListAndShareItsSizesWithinAPercent) {
+  for (const auto& [name, bytes] : {std::pair("One", 8.71e9), {"Two", 8.72e9}, {"Wide", 9.1e9}}) {
+    list_ggufs(fmt::format("a/{}-GGUF", name), {{fmt::format("{}.Q4_K_M.gguf", name), 5.03e9},
+                                                {fmt::format("{}.Q8_0.gguf", name), bytes}});
   }
   sync();
-  EXPECT_THAT(paths_asked(), ElementsAre("/api/models/mradermacher/One-GGUF/tree/main",
-                                         "/api/models/stranger/One-GGUF/tree/main",
-                                         "/api/models/stranger/Two-GGUF/tree/main"));
-  EXPECT_EQ(variants().size(), 4);
-  EXPECT_EQ(box.catalog("SELECT * FROM file_lists").size(), 1);
+  EXPECT_THAT(paths_asked(),
+              ElementsAre("/api/models/a/One-GGUF/tree/main", "/api/models/a/Two-GGUF/tree/main",
+                          "/api/models/a/Wide-GGUF/tree/main"));
+  EXPECT_EQ(variants().size(), 3);
+  EXPECT_EQ(box.catalog("SELECT * FROM file_lists").size(), 2);
 }
 
 TEST_F(LongTail, TheTopReposAreOfEveryPipelineByTheirDownloads) {

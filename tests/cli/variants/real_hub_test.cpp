@@ -95,7 +95,7 @@ TEST_F(RealTail, TwentyThousandReposFoldWithinTheHubsLimits) {
   std::cout << night.out
             << fmt::format("{} API requests, {} for files\n", api_requests,
                            std::ssize(requests) - api_requests);
-  EXPECT_LT(api_requests, std::ssize(real.repos) / 2);
+  EXPECT_LT(api_requests, std::ssize(real.repos));
   EXPECT_GT(box.results("SELECT count(*) AS n FROM variants")[0]["n"], 18'000);
   EXPECT_TRUE(bundled_answers() == before);
   EXPECT_EQ(unvouched_leaders(), json::array());
