@@ -19,7 +19,10 @@ class OutfitList {
     const std::vector<int> kits = larger_ram_kits_gib(outfit.hardware);
     keep(outfit);
     outfit.may_offload = true;
-    for (const int gib : ram_usd_per_gib_ ? kits : std::vector<int>()) {
+    if (!ram_usd_per_gib_) {
+      return;
+    }
+    for (const int gib : kits) {
       if (outfit.hardware.memory_kind == MemoryKind::system) {
         outfit.hardware.memory_gib = gib;
         outfit.rig = ++rigs_;
