@@ -99,6 +99,10 @@ class BudgetSearch {
     int bar = 0;
     for (const int id : by_price_) {
       const int score = best_[id].score;
+      if (score > bar && !kept.empty() && outfits_[kept.back()].usd() == outfits_[id].usd() &&
+          outfits_[kept.back()].make == outfits_[id].make) {
+        kept.pop_back();  // the same money buys more
+      }
       if (score > bar || (score > 0 && best_of_make[outfits_[id].make] == id)) {
         kept.push_back(id);
       }

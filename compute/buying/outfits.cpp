@@ -74,7 +74,7 @@ void add_with_cards(OutfitList& list, const Shop& shop, const Hardware& owned,
                 .bought_count = count,
                 .bought_usd = count * *shop.market.listings[card.id].usd};
   Hardware& rig = outfit.hardware;
-  if (needs_server(rig) && !needs_server(owned)) {
+  if ((needs_server(rig) || needs_server(card)) && !needs_server(owned)) {
     list.add_in_new_host(std::move(outfit), shop.dimensions.assumed.server_host_usd.value_or(0));
     return;
   }

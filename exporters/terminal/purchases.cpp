@@ -88,8 +88,10 @@ std::string purchases_text(const Json& list, bool is_for_owner, const Style& sty
                    rounded("decode_tok_s"), rounded("ttft_ms"),
                    member_text(entry, "score") + " " + member_text(entry, "grade")});
   }
-  return table.text(style, "  ") + estimate_note(list, style) + bill_text(list.front(), style) +
-         how_to_run_text(list.front(), style);
+  const std::string ceiling = style.wrapped(
+      "  ", "Nothing dearer within the budget scores more than the first. --min-speed buys speed.");
+  return table.text(style, "  ") + ceiling + estimate_note(list, style) +
+         bill_text(list.front(), style) + how_to_run_text(list.front(), style);
 }
 
 }  // namespace fitgrid

@@ -164,8 +164,10 @@ TEST_F(Costs, AnOffloadPaysForTheRamThatItFills) {
 }
 
 TEST_F(Costs, AnUpgradeNamesTheHostThatItNeeds) {
+  // Two cards would hold a 70B model, and need no server.
+  ingest_bundled_records(box, {"mistral-large-2-123b"}, {"rtx-3060-12gb"});
   box.must_run({"compute"});
-  const json upgrades = page("llama-3.3-70b", "card")["upgrades"];
+  const json upgrades = page("mistral-large-2-123b", "card")["upgrades"];
   const auto rig =
       std::ranges::find_if(upgrades, [](const json& it) { return it["hardware"] == "rig"; });
   ASSERT_NE(rig, upgrades.end());

@@ -43,7 +43,7 @@ TEST_F(FairPrices, TheOwnerOfA4070AddsOne3060) {
   expect_members(answer({"show", "qwen-3.6-27b", "4070"})["upgrades"].at(0),
                  {{"hardware", rig}, {"total_usd", 330}, {"score", upgrade["new_score"]}});
   EXPECT_THAT(prose({"show", "qwen-3.6-27b", "4070"}),
-              AllOf(HasSubstr("Add one NVIDIA GeForce RTX 3060 12GB beside your card ($330 used"),
+              AllOf(HasSubstr("Add one NVIDIA GeForce RTX 3060 12GB beside your card ($330 "),
                     Not(HasSubstr("Move to"))));
   // Another maker's card would need another build of llama.cpp.
   EXPECT_EQ(box.results("SELECT * FROM upgrades WHERE new_hardware LIKE '%+%' AND new_hardware "

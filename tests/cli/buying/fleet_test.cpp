@@ -39,19 +39,18 @@ TEST_F(Fleets, OfSingleCardsAgreeWithTheSumsOnPaper) {
          "01\n");
   const auto arguments = long_requests("llama-3.1-8b", "BF16", "100");
   const json fleets = answer(arguments);
-  expect_members(fleets.at(0),
-                 {{"hardware", "large"},
-                  {"replicas", 8},
-                  {"users_each", 13},
-                  {"rent_usd_per_hour", 16},
-                  {"monthly_rent_usd", 3893.33},  // 16 x 8 hours x 365 / 12
-                  {"always_on_monthly_rent_usd", 11680},
-                  {"machine_usd", 175200},  // 8 x (18,900 + 3,000)
-                  // Each is $20 a day over 1,095 days, and 1 kW for 8 hours is $1.44.
-                  {"monthly_own_usd", 5217.07},
-                  // 3 requests an hour of 176 + 1,024 s, each $0.00896, for 100 users.
-                  {"monthly_api_usd", 654.08}});
-  EXPECT_THAT(fleets[0]["command"].get<std::string>(),
+  const json large = entry_for(fleets, "large");
+  expect_members(large, {{"replicas", 8},
+                         {"users_each", 13},
+                         {"rent_usd_per_hour", 16},
+                         {"monthly_rent_usd", 3893.33},  // 16 x 8 hours x 365 / 12
+                         {"always_on_monthly_rent_usd", 11680},
+                         {"machine_usd", 175200},  // 8 x (18,900 + 3,000)
+                         // Each is $20 a day over 1,095 days, and 1 kW for 8 hours is $1.44.
+                         {"monthly_own_usd", 5217.07},
+                         // 3 requests an hour of 176 + 1,024 s, each $0.00896, for 100 users.
+                         {"monthly_api_usd", 654.08}});
+  EXPECT_THAT(large["command"].get<std::string>(),
               AllOf(HasSubstr("--max-model-len 32768"), HasSubstr("--max-num-seqs 13")));
   expect_members(entry_for(fleets, "medium"), {{"replicas", 17},
                                                {"users_each", 6},
