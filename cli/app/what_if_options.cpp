@@ -63,6 +63,7 @@ void add_lever_options(CLI::App& command, Launch& launch) {
       ->excludes("--no-vision");
   add_enum_option(command, "--speculative", launch.speculative,
                   "Draft with the model's prediction layers, or with a drafter of its own")
+      ->default_str("")
       ->each([&launch](const std::string& /*name*/) { launch.states_drafting = true; });
   command
       .add_option("--micro-batch", launch.micro_batch_tokens,
@@ -93,7 +94,9 @@ CLI::Validator number_between(double least, double most) {
 void add_launch_options(CLI::App& command, WhatIf& what_if) {
   Launch& launch = what_if.launch;
   command.add_option("--workload", what_if.workload, "Default: coding");
-  add_enum_option(command, "--kv-type", launch.kv_type, "How the cache is stored")
+  add_enum_option(command, "--kv-type", launch.kv_type,
+                  "How the cache is stored. Default: the plan's choice")
+      ->default_str("")
       ->each([&launch](const std::string& /*name*/) { launch.states_cache = true; });
   command.add_option("--reserve", what_if.reserve_gib, "GiB of each GPU that other programs take")
       ->check(number_between(0, most_host_ram_gib));

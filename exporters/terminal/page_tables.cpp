@@ -246,7 +246,9 @@ std::string per_watt_detail(const Json& row) {
 
 std::string page_tables_text(const Json& page, const Style& style) {
   return workloads_text(page, style) + ram_text(page.at("plans"), style) +
-         rungs_text(style, "By context, in the default workload", page.at("context_fits")) +
+         rungs_text(style,
+                    "By context, in the default workload. Less than it wants lowers the score",
+                    page.at("context_fits")) +
          serving_text(page, style) + quants_text(page, style) + builds_text(page, style) +
          costs_text(page.at("costs"), style);
 }
