@@ -113,6 +113,7 @@ export function bestHardware({ indexes, shard }, workload, mode) {
       'hardware',
       'launch_price_usd',
       'price_usd',
+      'estimated_usd',
       'machine_usd',
       'price_text',
       'rent_usd_per_hour',

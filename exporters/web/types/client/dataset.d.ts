@@ -45,6 +45,7 @@ export class Dataset {
         prices: Doc.PriceIndex;
         words: Words;
     };
+    variants: Variants;
     /**
      * Any file of the export. The last few are kept.
      * @param {string} path
@@ -81,5 +82,6 @@ export type Indexes = Awaited<ReturnType<typeof readIndexes>>;
 import type * as Doc from './fitgrid.js';
 import { Index } from './rows.js';
 import { Words } from './wording.js';
+import { Variants } from './variants.js';
 import { ModelResults } from './results.js';
 import type { PageChoice } from './page.js';

@@ -26,8 +26,8 @@ export class LightData {
     /** The indexes open with little more than names. This fills in the rest of every record. */
     loadCatalog(): Promise<void>;
     /**
-     * Only the picks for one workload, which is enough to rank the model's devices. With
-     * circumstances, which need the catalog, each is the plan for them; `context` is then the least.
+     * Only the picks for one workload, which is enough to rank the model's devices. It needs the
+     * catalog. With circumstances, each is the plan for them; `context` is then the least.
      * @param {string} model
      * @param {string} workload
      * @param {Circumstances} [circumstances]

@@ -6,22 +6,25 @@ export function dateText(words: Words, as_of: string | null, isStale: number | n
  */
 export function priceMembers(indexes: Indexes, hardware: string): {
     price_usd: number | null;
+    estimated_usd: number | null;
     machine_usd: number | null;
     price_text: string;
 };
 /**
- * What the owner of one device pays to have another, as a figure and in words. They keep the cards
- * that they add to.
+ * What the owner of one device pays to have another, or to put it beside their own, as figures and
+ * in words. They keep the cards that they add to.
  * @param {Indexes} indexes
- * @param {{ purchase: Doc.Purchase, needs_host: number }} advice a step or an upgrade
+ * @param {{ purchase: Doc.Purchase, needs_host: number, is_beside: number }} advice a step or an upgrade
  * @param {string} owned
  * @param {string} wanted
  */
-export function purchaseCost(indexes: Indexes, { purchase, needs_host }: {
+export function purchaseCost(indexes: Indexes, { purchase, needs_host, is_beside }: {
     purchase: Doc.Purchase;
     needs_host: number;
+    is_beside: number;
 }, owned: string, wanted: string): {
     cost_usd: number | null;
+    total_usd: number | null;
     cost_text: string;
 };
 /**
@@ -37,6 +40,7 @@ export const devicePrices: (indexes: Indexes, hardware: string) => Doc.DevicePri
 /** @type {(indexes: Indexes, model: string) => Doc.ApiOffer} */
 export const apiPrices: (indexes: Indexes, model: string) => Doc.ApiOffer;
 export function yearOf(date: string | null): string;
+export function goingUsd(device: Doc.DevicePrices): number | null;
 import type { Words } from './wording.js';
 import type { Indexes } from './dataset.js';
 import type * as Doc from './fitgrid.js';

@@ -16,6 +16,7 @@ export function rankedHardware(results: ModelResults, workload: string, mode: st
     rent_usd_per_hour: number | null;
     tok_s_per_machine_usd: number | null;
     price_usd: number | null;
+    estimated_usd: number | null;
     machine_usd: number | null;
     price_text: string;
     hardware: string;
