@@ -35,7 +35,7 @@ const tall = new Grid('calibrated', {
   strange: ['models'],
 });
 const [wideSite, tallSite] = [
-  wide.export('site', '--lean', '--base-url', 'https://example.com/llm/', '--max-files', '700'),
+  wide.export('site', '--lean', '--base-url', 'https://example.com/llm/', '--max-files', '3400'),
   tall.export('site', '--lean'),
 ];
 const { Names } = await import(join(wideSite, 'client/names.js'));

@@ -54,8 +54,18 @@ for (const [estimator, grid] of Object.entries(grids)) {
       );
       const [{ columns: names }] = shards;
       const rowsOf = (table) => shards.flatMap((shard) => shard[table]);
-      checkRows('shard#Need', names.needs, rowsOf('needs').flatMap(Object.values).flat());
-      checkRows('shard#Step', names.steps, rowsOf('steps'));
+      const needs = rowsOf('needs').flatMap(Object.values).flat();
+      const { $defs } = readJson(folder, 'schemas/shard.schema.json');
+      const parts = ['Need', 'Setup', 'ShardNeed'];
+      assert.deepEqual(
+        names.needs,
+        parts.flatMap((part) => $defs[part].required),
+      );
+      for (const part of parts)
+        for (const row of nonEmpty(needs))
+          check(`shard#${part}`, members(record(names.needs, row), $defs[part].required));
+      // A step's row ends in the two keys of its command.
+      checkRows('shard#Step', names.steps.slice(0, -2), rowsOf('steps'));
       checkRows('shard#Upgrade', names.upgrades, rowsOf('upgrades'));
       const { support } = data.indexes;
       checkRows('support#Support', support.columns, Object.values(support.hardware).flat());
@@ -146,7 +156,9 @@ for (const [estimator, grid] of Object.entries(grids)) {
         assert.equal(lines.length, 8 * 8);
         for (const page of lines.map((line) => JSON.parse(line))) {
           check('page', page);
-          assert.deepEqual(await data.page(page.model.slug, page.hardware.slug, choice), page);
+          // Under a filter, a page is still the plan's if that has the quant that was kept.
+          const asked = page.plan.is_best ? { workload: choice.workload } : choice;
+          assert.deepEqual(await data.page(page.model.slug, page.hardware.slug, asked), page);
         }
       }
       for (const { slug: mode } of data.indexes.modes.all) {

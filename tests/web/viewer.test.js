@@ -103,9 +103,9 @@ test('a page with a file loads no data; one without is drawn at the same kind of
 });
 
 test('"By workload" gives the context that show prints', async () => {
-  await open('can-run/gemma-3-27b-on-rtx-3060-12gb/');
+  await open('can-run/gemma-3-27b-on-rtx-3060-12gb/?quant=Q4_K_M');
   const lines = grid
-    .run('show', 'gemma-3-27b', 'rtx-3060-12gb')
+    .run('show', 'gemma-3-27b', 'rtx-3060-12gb', '--quant', 'Q4_K_M')
     .split('By workload\n')[1]
     .split('\n')
     .slice(1, 6);

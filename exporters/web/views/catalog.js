@@ -81,6 +81,7 @@ export function catalogOf({ models, hardware, words }) {
       words.text('viewer', found.length ? 'ambiguous' : `no_such_${kind}`, { typed }),
       choices.slice(0, mostChoices).map((each) => ({ ...each, route: routeWith(each.slug) })),
       help,
+      found.length > 0,
     );
   }
 

@@ -90,7 +90,10 @@ export async function loadView(site, typed, views = catalogViews) {
   const shown = await viewOf(site, forgivenRoute, views).catch((error) => {
     if (!(error instanceof NotFound)) throw error;
     const choices = error.choices.map((each) => ({ ...each, href: site.address(each.route) }));
-    return { template: 'not-found', facts: { reason: error.message, help: error.help, choices } };
+    return {
+      template: 'not-found',
+      facts: { reason: error.message, help: error.help, is_ambiguous: error.isAmbiguous, choices },
+    };
   });
   const { template, facts, route = forgivenRoute } = shown;
   const choice = choiceIn(site, route);

@@ -88,10 +88,12 @@ export class NotFound extends Error {
    * @param {string} message
    * @param {{ name: string, detail?: string, route: Route }[]} choices
    * @param {string} help on telling them apart
+   * @param {boolean} isAmbiguous whether it means all the choices, or they are only near
    */
-  constructor(message, choices = [], help = '') {
+  constructor(message, choices = [], help = '', isAmbiguous = false) {
     super(message);
     this.choices = choices;
     this.help = help;
+    this.isAmbiguous = isAmbiguous;
   }
 }
