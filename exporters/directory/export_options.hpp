@@ -23,7 +23,7 @@ struct ExportFilters {
 
 // Cloudflare Pages takes 20,000 for free, and GitHub Pages 1 GB, which the bundled site nears
 // first.
-inline constexpr std::int64_t default_max_site_files = 18'000;
+inline constexpr std::int64_t default_max_site_files = 19'000;
 
 struct SiteOptions {
   std::string base_url;  // none: every view is behind the "#" of the front page
