@@ -38,7 +38,8 @@ Json purchase_json(const BudgetPick& pick, const Catalog& catalog, const Shop& s
 std::optional<std::string> shortage(const Shop& shop, const std::vector<Outfit>& outfits,
                                     const std::vector<BudgetPick>& picks, bool is_owner) {
   if (is_owner && outfits.size() == 1) {
-    return "No card or RAM for this machine is on sale within --budget. Leave HARDWARE out to see "
+    return "No card or RAM for this machine is on sale within --budget, or it takes none. Leave "
+           "HARDWARE out to see "
            "whole machines.";
   }
   if (outfits.empty()) {
@@ -55,9 +56,25 @@ std::optional<std::string> shortage(const Shop& shop, const std::vector<Outfit>&
            "--context, or no --on-device.";
   }
   if (is_owner && picks.front().outfit.usd() == 0) {
-    return "Nothing within --budget raises the score, so keep your money.";
+    return "Nothing within --budget raises the score noticeably, so keep your money.";
   }
   return std::nullopt;
+}
+
+// A point or two is within what a score can be off by, and is often paid for in speed.
+void drop_idle_purchases(std::vector<BudgetPick>& picks) {
+  constexpr double worth_buying_ratio = 1.04;
+  const auto score_of = [](const BudgetPick& pick) {
+    return pick.best.row(pick.best.blocks.front()).cell.score;
+  };
+  const auto as_it_is =
+      std::ranges::find(picks, 0.0, [](const BudgetPick& pick) { return pick.outfit.usd(); });
+  if (as_it_is != picks.end()) {
+    const double least_score = worth_buying_ratio * score_of(*as_it_is);
+    std::erase_if(picks, [&](const BudgetPick& pick) {
+      return pick.outfit.usd() > 0 && score_of(pick) < least_score;
+    });
+  }
 }
 
 }  // namespace
@@ -81,7 +98,8 @@ void print_budget_answer(const Catalog& catalog, const BudgetQuestion& question,
   const Shop shop = shop_of(catalog, catalog.hardware, {}, what_if.reserve_gib);
   const std::vector<Outfit> outfits =
       owned ? extended_machines(shop, *owned, budget_usd) : whole_machines(shop, budget_usd);
-  const std::vector<BudgetPick> picks = best_outfits(catalog, outfits, question);
+  std::vector<BudgetPick> picks = best_outfits(catalog, outfits, question);
+  drop_idle_purchases(picks);
   const std::optional<std::string> note = shortage(shop, outfits, picks, owned.has_value());
   Json list = Json::array();
   for (const BudgetPick& pick : picks) {
@@ -104,6 +122,11 @@ void print_budget_answer(const Catalog& catalog, const BudgetQuestion& question,
   fmt::print("{}\n{}{}", style.bold(printable(title)),
              note ? style.wrapped("  ", printable(*note)) : "",
              list.empty() ? "" : purchases_text(list, owned.has_value(), style));
+  if (!note && 2 * picks.front().outfit.usd() < budget_usd) {
+    fmt::print("{}", style.wrapped("",
+                                   "The rest of the budget would raise the score no further. "
+                                   "--min-speed spends it on speed."));
+  }
 }
 
 }  // namespace fitgrid

@@ -112,7 +112,7 @@ std::string miss_text(const std::optional<NearestFleet>& nearest, const FleetLoa
   }
   return fmt::format(
       "No fleet meets {} with a margin of {:g}%, even with a machine for each user. The nearest is "
-      "{}, on {} of {}.",
+      "{}, on {} x {}.",
       fmt::join(asked, " and "), load.margin_pct, fmt::join(met, " "), nearest->fleet.replicas,
       nearest->fleet.machine->name);
 }

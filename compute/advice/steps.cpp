@@ -58,11 +58,12 @@ void StepFinder::find(const GridHardware& device, std::int64_t pick, Task& task,
     limits.other_than = found->offer->runtime;
     limits.is_on_device = true;
     // Nobody changes tools in order to make a build, or to go under four bits.
-    const std::optional<FoundPlan> other = planner_.best(task, limits);
-    if (other && other->demand->quantized.supply <= Supply::presumed &&
-        !other->demand->quantized.is_heavily_quantized) {
-      add(step_of(StepKind::other_runtime, other));
-    }
+    const std::function<bool(int, const Pace&)> is_ready = [&](int choice, const Pace& /*pace*/) {
+      const QuantizedModel& build = planner_.demand(choice, task).quantized;
+      return build.supply <= Supply::presumed && !build.is_heavily_quantized;
+    };
+    limits.accepts = &is_ready;
+    add(step_of(StepKind::other_runtime, planner_.best(task, limits)));
   }
   if (!is_sound(here)) {
     add(with_shorter_context(task, times(as_good, fair_trade_ratio)));

@@ -120,7 +120,7 @@ Pace ReplicaPlanner::estimated_pace(int choice, int users) {
     const Case input = case_of(choice, users);
     StatedRun run = stated_run(model_, input.setup, *input.quant, serving_run(input));
     DeviceRates rates = device_rates(speeds_, run.setup, *input.quant);
-    found = timed_.emplace(choice, Timed{std::move(run), std::move(rates)}).first;
+    found = timed_.emplace(choice, Timed{std::move(run), rates}).first;
   }
   auto& [run, rates] = found->second;
   run.traffic.concurrency = users;

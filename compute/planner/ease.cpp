@@ -30,6 +30,7 @@ const EaseLine& ease_line(Complication complication) {
   static const auto lines = [] {
     const auto table = nlohmann::json::parse(embedded_content(bundled_files(), "ease.json"));
     std::vector<EaseLine> read;
+    read.reserve(names_of<Complication>.size());
     for (const std::string_view name : names_of<Complication>) {
       read.push_back({table.at(name).at("ease"), table.at(name).at("reason")});
     }

@@ -91,8 +91,8 @@ class Planner::Search {
     }
     const std::int64_t excess = excess_mgib(candidate);
     const UsableMemory& offered = candidate.offer->memory;
-    if (excess > 0 && !(may_offload() && offered.can_offload() &&
-                        excess <= host_mgib_.value_or(*offered.host_mgib))) {
+    const bool offloads = may_offload() && offered.can_offload();
+    if (excess > (offloads ? host_mgib_.value_or(*offered.host_mgib) : 0)) {
       return false;
     }
     Known known = known_of(candidate);
@@ -385,7 +385,7 @@ std::vector<std::optional<FoundPlan>> plans_by_ram(Planner& planner, Task& task,
   std::optional<FoundPlan> plan;
   for (const double gib : sizes_gib) {
     limits.host_ram_gib = gib;
-    if (with_most && !(plan && plan->choice == with_most->choice)) {
+    if (with_most && (!plan || plan->choice != with_most->choice)) {
       limits.least_score = plan ? score_of(*plan) : limits.least_score;
       limits.least_objective = plan ? plan->objective : limits.least_objective;
       const bool is_reached =

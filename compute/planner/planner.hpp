@@ -57,6 +57,8 @@ class Planner {
   // The same by trying every choice, for tests to hold `best` to.
   std::optional<FoundPlan> best_of_all(Task& task, const PlanLimits& limits = {});
 
+  const Demand& demand(int choice, Task& task) { return choices_.demand(choice, task); }
+
   // Whether memory holds any choice, at whatever speed.
   bool holds(Task& task, const PlanLimits& limits);
 

@@ -32,7 +32,7 @@ const char* memory_contradiction(const ResultRow& row) {
   // A plan also leaves a display its room.
   const bool has_room = spare_mgib(row).value >= 0;
   if (fit != Fit::unsupported && is_on_device(fit) != has_room &&
-      !(row.plan != nullptr && has_room)) {
+      (row.plan == nullptr || !has_room)) {
     return "its fit disagrees with its headroom";
   }
   if (runs(fit) && (cell.host_ram_mgib < -spare_mgib(row).value ||

@@ -18,10 +18,11 @@ Catalog without_runs(Catalog catalog) {
 }  // namespace
 
 bool meets(const GridCell& cell, const Need& need, const Launch& launch, const PlanLimits& limits) {
+  const bool is_cut = launch.context_tokens && need.context_cut;
+  const bool is_blind = launch.states_vision && launch.has_vision && !need.has_vision;
   return (limits.is_on_device ? is_on_device(cell.outcome.fit) : runs(cell.outcome.fit)) &&
-         static_cast<double>(cell.decode_centi_tok_s) / 100 >= limits.min_decode_tok_s &&
-         !(launch.context_tokens && need.context_cut) &&
-         !(launch.states_vision && launch.has_vision && !need.has_vision);
+         static_cast<double>(cell.decode_centi_tok_s) / 100 >= limits.min_decode_tok_s && !is_cut &&
+         !is_blind;
 }
 
 Shortlist shortlist(Catalog catalog, const Hardware& device, const Workload& workload,

@@ -89,7 +89,7 @@ std::string renting_text(const Json& fleets, const Style& style) {
 std::string owning_text(const Json& fleets, const Style& style) {
   const Json& first = fleets.front();
   const std::string notes = fmt::format(
-      "Prices are for whole machines; the first's device is {}. A month pays them off over {} "
+      "Prices are for whole machines; the first one's device is {}. A month pays them off over {} "
       "years, with rated power for {} hours a day at {} a kWh, and nothing for space or staff.",
       member_text(first, "price_text"), setting_text(first, "lifetime_years"),
       setting_text(first, "hours_per_day"), member_text(first, "electricity_usd_per_kwh"));
@@ -151,6 +151,10 @@ std::string fleets_text(const Json& list, int most_listed, const Style& style) {
           with_commas(first.at("input_tokens")), with_commas(first.at("output_tokens")),
           setting_text(first, "min_decode_tok_s"), first.at("max_ttft_ms").get<double>() / 1000,
           setting_text(first, "margin_pct")));
+  text += style.wrapped(
+      "  ",
+      "The commands refuse a longer request, so state your longest, and count a model's thinking "
+      "in --output-tokens. Drafting counts only with --speculative, and can halve a small fleet.");
   text += headed(style, "To rent",
                  to_rent.empty() ? "  No machine that meets the targets has a rent on record.\n"
                                  : renting_text(to_rent, style));

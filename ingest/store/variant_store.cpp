@@ -66,6 +66,7 @@ void trim_files(std::vector<nlohmann::json>& files) {
 
 std::vector<std::int64_t> sizes_of_files(const auto& files) {
   std::vector<std::int64_t> sizes;
+  sizes.reserve(files.size());
   for (const nlohmann::json& file : files) {
     sizes.push_back(file.value("weights_bytes", std::int64_t{0}));
   }

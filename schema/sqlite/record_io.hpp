@@ -62,7 +62,7 @@ void bind_value(SQLite::Statement& statement, int index, const T& value) {
 }
 
 template <class Record>
-void for_each_record(SQLite::Statement& rows, auto visit) {
+void for_each_record(SQLite::Statement& rows, const auto& visit) {
   std::vector<int> columns;
   const Record blank{};
   Record::fields(blank, [&](const char* name, const auto& /*value*/) {
