@@ -45,7 +45,7 @@ std::string step_text(std::string_view code, const Step& step, const ResultRow& 
   const std::string purchase(step.is_beside ? "beside" : name_of(step.purchase));
   const std::string variant =
       step.gpu_memory_mib > 0 ? from.hardware.vendor.value_or("") : purchase;
-  const std::string change = worded_variant("step", code, variant, facts);
+  std::string change = worded_variant("step", code, variant, facts);
   if (runs(from.outcome.fit) && setup == setup_text(from.dimensions, from.need)) {
     return change;
   }

@@ -149,7 +149,7 @@ std::set<std::string> search_keys(const VariantRow& variant) {
   return keys;
 }
 
-void write_rows(OutputDirectory& directory, const std::string& path, auto rows) {
+void write_rows(OutputDirectory& directory, const std::string& path, const auto& rows) {
   Json head = document_head("variant-rows", "../../");
   head["columns"] = variant_columns;
   TextBuffer text;

@@ -1,6 +1,7 @@
 #include "exporters/formats/site/light_data.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <new>
 
@@ -166,7 +167,8 @@ std::vector<std::ptrdiff_t> LightData::pack_parts(const ModelBlock& block,
       first += count;
     }
     const double scale = aimed_share * most_part_bytes / static_cast<double>(packed.size());
-    const auto foretold = static_cast<std::ptrdiff_t>(static_cast<double>(count) * scale + 0.5);
+    const auto foretold =
+        static_cast<std::ptrdiff_t>(std::llround(static_cast<double>(count) * scale));
     count = std::clamp<std::ptrdiff_t>(foretold, 1, fits ? 2 * count : count - 1);
   }
   return starts;

@@ -45,7 +45,7 @@ TEST_F(Plans, ShortenAnOffloadedWaitWithALargerMicroBatch) {
   const json shown = page(pair);
   EXPECT_THAT(command_in(shown), HasSubstr("-ub 4096"));
   EXPECT_LT(shown["result"]["ttft_ms"], 20'000);
-  EXPECT_THAT(shown["plan"]["ram_note"], HasSubstr("64 GiB"));
+  EXPECT_THAT(shown["plan"]["ram_note"], HasSubstr("64.0 GiB of RAM"));
 
   Words fixed = pair;
   fixed.insert(fixed.end(), {"--micro-batch", "512"});

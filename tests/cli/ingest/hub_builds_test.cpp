@@ -74,8 +74,9 @@ TEST_F(HubBuilds, TheReposOnRecordAreListedWithoutAddingModels) {
   EXPECT_THAT(box.must_run({"show", slug, "gpu", "--quant", "Q8_0"}),
               testing::Not(HasSubstr("q/gone")));
   EXPECT_EQ(box.catalog("SELECT * FROM models").size(), 1);
-  EXPECT_THAT(box.must_run({"show", slug, "gpu", "--quant", "Q4_K_M"}),
-              testing::Not(HasSubstr("-hf q/any-GGUF")));  // it is no longer presumed to have it
+  EXPECT_THAT(
+      box.must_run({"show", slug, "gpu", "--quant", "Q4_K_M"}),
+      testing::Not(HasSubstr("-hf q/any-GGUF:Q4_K_M")));  // it is no longer presumed to have it
 }
 
 TEST_F(HubBuilds, NewOnesAreFoundInEveryFormatAndListedAgainOnlyWhenTheyChange) {

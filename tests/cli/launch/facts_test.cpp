@@ -131,7 +131,8 @@ TEST_F(FactRows, EveryBundledLineIsARow) {
 
 TEST_F(FactRows, TheOldestHardwareToBuyIsASetting) {
   compute({"qwen-3-32b"}, {"rtx-3060-12gb", "rtx-3090-24gb"});
-  const std::string advised = "SELECT count(*) AS rows FROM upgrades";
+  const std::string advised =
+      "SELECT count(*) AS rows FROM upgrades WHERE new_hardware = 'rtx-3090-24gb'";
   EXPECT_GT(box.results(advised)[0]["rows"], 0);
   state("setting,value\noldest_to_buy_year,2021\n");  // the 3090 is of 2020
   EXPECT_EQ(box.results(advised)[0]["rows"], 0);

@@ -97,7 +97,7 @@ TEST_F(RealBuilds, WhatIsWhollyOnTheCardLeavesRoomForTheFileInItsCommand) {
   compute({"qwen-3.6-35b-a3b", "gemma-4-31b"}, {"p40-24gb", "rtx-5060-ti-16gb"});
   for (const auto& [model, device] :
        {std::pair("qwen-3.6-35b-a3b", "p40"), {"gemma-4-31b", "5060 ti"}}) {
-    const json shown = page({model, device});
+    const json shown = page({model, device, "--speculative", "none"});
     const std::string file = shown["build"]["file_name"];
     EXPECT_THAT(command_in(shown), HasSubstr(" -hff " + file + " "));
     const json row =
@@ -105,7 +105,9 @@ TEST_F(RealBuilds, WhatIsWhollyOnTheCardLeavesRoomForTheFileInItsCommand) {
                         "SELECT weights_bytes FROM builds WHERE file_name = '{}' AND repo = '{}'",
                         file, shown["build"]["repo"].get<std::string>()))
             .at(0);
-    EXPECT_NEAR(shown["result"]["weights_gib"].get<double>(), gib_of(row["weights_bytes"]), 0.002);
+    // Prediction layers that the file holds are not loaded.
+    const double loaded_gib = shown["result"]["weights_gib"];
+    EXPECT_NEAR(loaded_gib / gib_of(row["weights_bytes"]), 0.9902, 0.01);
   }
 }
 

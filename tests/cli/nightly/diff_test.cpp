@@ -98,8 +98,8 @@ TEST(Diff, ReportsAdviceThatChangedWhereNoVerdictDid) {
                            {"workload", change["workload"]}});
     }
   }
-  const json advised =
-      box.results("SELECT model, hardware, workload FROM upgrades WHERE new_hardware = 'bargain'");
+  const json advised = box.results(
+      "SELECT model, hardware, workload FROM upgrades WHERE new_hardware LIKE '%bargain'");
   EXPECT_GT(advised.size(), 5);
   EXPECT_EQ(reported, advised.get<std::set<json>>());
 

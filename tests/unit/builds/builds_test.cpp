@@ -175,18 +175,23 @@ TEST_F(Builds, NothingIsMadeOfARepoThatHoldsNoCheckpoint) {
 // By the words of the command alone, as each tool would read them.
 std::vector<const Build*> builds_named_in(const Model& model, const RunRecipe& recipe) {
   std::vector<const Build*> named;
-  const std::string words = lower_case(recipe.weights + recipe.ending);
+  const std::string words = lower_case(recipe.weights + recipe.ending) + ' ';
+  const auto has = [&](const std::string& word) {
+    return words.find(' ' + word + ' ') != std::string::npos;
+  };
   for (const Build& build : model.builds) {
     if (build.role != BuildRole::weights || !build.quant) {
       continue;
     }
     const std::string repo = lower_case(*build.repo);
     const std::string label = lower_case(build.label_or_quant());
-    const bool is_its_file = build.file_name && words.starts_with("-hf " + repo) &&
-                             is_one_of(words[4 + repo.size()], {':', ' '}) &&
-                             words.ends_with(" -hff " + lower_case(*build.file_name));
-    if (is_its_file || words == repo || words == fmt::format("hf.co/{}:{}", repo, label) ||
-        words == fmt::format("https://huggingface.co/{}@{}", repo, label)) {
+    const bool is_its_file =
+        build.file_name &&
+        (has("-hf " + repo) || words.starts_with(fmt::format(" -hf {}:", repo))) &&
+        has("-hff " + lower_case(*build.file_name));
+    if (is_its_file || (is_one_of(recipe.tool, {"vllm", "mlx"}) && has(repo)) ||
+        has(fmt::format("hf.co/{}:{}", repo, label)) ||
+        has(fmt::format("https://huggingface.co/{}@{}", repo, label))) {
       named.push_back(&build);
     }
   }
