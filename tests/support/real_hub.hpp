@@ -17,7 +17,7 @@ namespace fitgrid::test {
 
 class RealHub {
  public:
-  RealHub(MockHub& hub, std::vector<RealRepo> repos, const Catalog& bundled);
+  RealHub(MockHub& hub, std::vector<RealRepo> real, const Catalog& bundled);
 
   struct Repo : RealRepo {
     const Model* shape = nullptr;  // null: made up, of this many billions

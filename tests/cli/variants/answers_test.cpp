@@ -64,7 +64,7 @@ TEST_F(VariantAnswers, VariantsShareTheirPlansButNotTheirNames) {
   EXPECT_THAT(fit("hf-b--bard-gguf")["command"],
               HasSubstr("-hf b/Bard-GGUF:Q8_0 -hff Bard-Q8_0.gguf"));
   EXPECT_EQ(box.results("SELECT * FROM variant_fits").size(),
-            4 * 2 * box.results("SELECT * FROM workloads").size());
+            box.results("SELECT * FROM workloads").size() * 4 * 2);
   EXPECT_THAT(box.results("SELECT * FROM variant_fits").dump(), Not(HasSubstr("fitgrid-")));
   EXPECT_THAT(box.results("SELECT * FROM rankings WHERE model GLOB 'hf-*'"), IsEmpty());
 }
