@@ -131,6 +131,9 @@ Choices::Choices(const Model& model, std::span<const Quant> quants, const Launch
 void Choices::add_build(const BuildChoice& build, int quant_id, const Launch& launch,
                         const ChoiceScope& scope) {
   const Runtime runtime = scope.runtime.value_or(build.quant.runtime);
+  if (scope.quants.empty() && reads_gguf(runtime) != reads_gguf(build.quant.runtime)) {
+    return;  // no command would load it
+  }
   ChoiceGroup group{.quant_id = quant_id,
                     .runtime = runtime,
                     .is_in_ollama = build.weights != nullptr

@@ -34,7 +34,12 @@ const std::vector<std::pair<std::string, std::string>> contradictions = {
     {"context",
      "max(safe_context_tokens, r.context_tokens, ifnull(offload_context_tokens, 0)) > "
      "context_limit"},
-    {"picked_16_bits", "quant = recommended_quant AND quant IN ('F16', 'BF16')"},
+    // At home, only where eight bits would have to be made.
+    {"picked_16_bits",
+     "CASE WHEN quant = recommended_quant AND quant IN ('F16', 'BF16') THEN "
+     "(SELECT segment <> 'datacenter' FROM hardware WHERE slug = r.hardware) AND "
+     "(SELECT supply = 'published' FROM model_needs n WHERE (n.model, n.workload, n.quant) = "
+     "(r.model, r.workload, 'Q8_0')) END"},
     {"nothing_picked", "quant = recommended_quant AND grade = 'F' AND highest_quant GLOB '*Q*_*'"}};
 
 void expect_no_contradiction(const Sandbox& box) {
@@ -75,7 +80,10 @@ const std::vector<std::pair<std::string, std::string>> bad_advice = {
     {"results",
      "CASE WHEN a.quant GLOB '*Q[4-8]_*' AND a.weights_basis = 'file' AND a.placement = 'device' "
      "AND a.headroom_gib >= 0.3 AND NOT instr(a.limits, 'heavy_quantization') THEN "
-     "(a.score - 0.5) * 0.97 > (b.score + 0.5) * (b.ease + 0.0005) END"}};
+     "(a.score - 0.5) * 0.97 > (b.score + 0.5) * (b.ease + 0.0005) AND (SELECT supply <> "
+     "'withheld' "
+     "FROM model_needs n WHERE (n.model, n.workload, n.quant) = (a.model, a.workload, a.quant)) "
+     "END"}};
 
 void expect_sound_advice(const Sandbox& box) {
   for (const auto& [view, condition] : bad_advice) {

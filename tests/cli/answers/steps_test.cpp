@@ -23,6 +23,10 @@ const std::vector<std::string> owned_devices = {
 
 void compute(const Sandbox& box, const std::vector<std::string>& models) {
   ingest_bundled_records(box, models, owned_devices);
+  if (std::ranges::count(models, "qwen-3.8-27b") > 0) {
+    box.must_run({"ingest", box.write("builds.csv",
+                                      "model,quant,repo,has_mtp\nqwen-3.8-27b,AWQ,me/AWQ,yes\n")});
+  }
   box.must_run({"compute"});
 }
 
@@ -138,9 +142,7 @@ TEST(Steps, OfferMoreRamForAModelInItsOwnFormat) {
 
 TEST(Steps, OfferTheFasterRuntime) {
   const Sandbox box;
-  ingest_bundled_records(box, {"qwen-3.8-27b"}, owned_devices);
-  box.must_run({"ingest", box.write("builds.csv", "model,quant,repo\nqwen-3.8-27b,AWQ,me/AWQ\n")});
-  box.must_run({"compute"});
+  compute(box, {"qwen-3.8-27b"});
   const json page = page_of(box, "qwen-3.8-27b", "2x-rtx-3090-24gb");
   json offered = page["improvements"];
   offered.insert(offered.end(), page["trades"].begin(), page["trades"].end());
