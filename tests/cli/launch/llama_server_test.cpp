@@ -256,7 +256,7 @@ TEST_F(LlamaServer, DraftsWithWeightsThatHoldTheLayersOrWithASidecar) {
   publish("unsloth/Qwen3.6-27B-GGUF", {"Qwen3.6-27B-Q4_K_M.gguf"});
   served_model = tiny_hybrid(1);
   publish("unsloth/Qwen3.6-27B-MTP-GGUF", {"Qwen3.6-27B-Q4_K_M.gguf"});
-  publish("bartowski/Qwen_Qwen3.6-27B-GGUF", {"mtp-Qwen_Qwen3.6-27B-Q8_0.gguf"});
+  publish("ggml-org/Qwen3.6-27B-GGUF", {"mtp-Qwen3.6-27B-Q4_0.gguf"});
   for (const char* name : {"qwen-3.6-27b", "unsloth/Qwen3.6-27B-GGUF"}) {
     const json shown = page({name, "3090", "--quant", "Q4_K_M", "--speculative", "mtp"});
     EXPECT_THAT(expect_to_serve(command_in(shown, "llama.cpp"), shown["result"]["context_tokens"]),
