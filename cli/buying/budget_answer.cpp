@@ -122,11 +122,6 @@ void print_budget_answer(const Catalog& catalog, const BudgetQuestion& question,
   fmt::print("{}\n{}{}", style.bold(printable(title)),
              note ? style.wrapped("  ", printable(*note)) : "",
              list.empty() ? "" : purchases_text(list, owned.has_value(), style));
-  if (!note && 2 * picks.front().outfit.usd() < budget_usd) {
-    fmt::print("{}", style.wrapped("",
-                                   "The rest of the budget would raise the score no further. "
-                                   "--min-speed spends it on speed."));
-  }
 }
 
 }  // namespace fitgrid

@@ -89,7 +89,8 @@ std::string purchases_text(const Json& list, bool is_for_owner, const Style& sty
                    member_text(entry, "score") + " " + member_text(entry, "grade")});
   }
   const std::string ceiling = style.wrapped(
-      "  ", "Nothing dearer within the budget scores more than the first. --min-speed buys speed.");
+      "  ",
+      "Nothing dearer within the budget is clearly better than the first. --min-speed buys speed.");
   return table.text(style, "  ") + ceiling + estimate_note(list, style) +
          bill_text(list.front(), style) + how_to_run_text(list.front(), style);
 }
