@@ -105,9 +105,9 @@ TEST_F(RealBuilds, WhatIsWhollyOnTheCardLeavesRoomForTheFileInItsCommand) {
                         "SELECT weights_bytes FROM builds WHERE file_name = '{}' AND repo = '{}'",
                         file, shown["build"]["repo"].get<std::string>()))
             .at(0);
-    // Prediction layers that the file holds are not loaded.
-    const double loaded_gib = shown["result"]["weights_gib"];
-    EXPECT_NEAR(loaded_gib / gib_of(row["weights_bytes"]), 0.9902, 0.01);
+    // A page's weights leave out the embedding that stays in RAM, and these do not.
+    const json sized = explained({model, device, "--speculative", "none"});
+    EXPECT_NEAR(gib_of(sized["weights_bytes"]), gib_of(row["weights_bytes"]), 0.002);
   }
 }
 
