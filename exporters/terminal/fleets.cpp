@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "exporters/terminal/page_text.hpp"
 #include "exporters/terminal/purchases.hpp"
