@@ -33,16 +33,23 @@ void FittedOffers::move_to(const DeviceOffers& device) {
   device_ = &device;
   found_.assign(2 * static_cast<std::size_t>(device.quant_count()), nullptr);
   differing_.clear();
+  serves_as_it_is_ = {};
 }
 
 const Offer* FittedOffers::of(int quant, bool by_tensor) {
   const Offer*& found = found_[2 * quant + static_cast<int>(by_tensor)];
+  if (found != nullptr) {
+    return found;
+  }
+  found = device_->of(quant, by_tensor);
   if (found == nullptr) {
-    found = device_->of(quant, by_tensor);
-    if (std::optional<Offer> fitted =
-            found != nullptr ? fitted_offer(*found, model_) : std::nullopt) {
-      found = &differing_.emplace_back(std::move(*fitted));
-    }
+    return nullptr;
+  }
+  CodeSet<Runtime>& as_it_is = serves_as_it_is_[static_cast<int>(by_tensor)];
+  if (!as_it_is.has(found->runtime)) {
+    std::optional<Offer> fitted = fitted_offer(*found, model_);
+    as_it_is.add(found->runtime, !fitted && !found->unsupported);
+    found = fitted ? &differing_.emplace_back(std::move(*fitted)) : found;
   }
   return found;
 }

@@ -2,6 +2,7 @@
 
 // What a machine offers to each quant. A quant's id is its place in the list that is given.
 
+#include <array>
 #include <deque>
 #include <memory>
 #include <span>
@@ -47,6 +48,8 @@ class FittedOffers {
   const DeviceOffers* device_ = nullptr;
   std::vector<const Offer*> found_;
   std::deque<Offer> differing_;
+  // By layer and by tensor. What holds for one quant of a runtime holds for all.
+  std::array<CodeSet<Runtime>, 2> serves_as_it_is_;
 };
 
 }  // namespace fitgrid

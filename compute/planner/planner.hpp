@@ -4,12 +4,12 @@
 // recommendation are this search under other limits.
 //
 // It is exact, but tries few of the choices. None can score above its ceiling, and none is faster
-// than it was for an easier task, or than the first of its group.
+// than the reading of its weights, than it was for an easier task, or than the first of its group.
 
 #include <functional>
 #include <limits>
 
-#include "compute/planner/choices.hpp"
+#include "compute/planner/candidate.hpp"
 #include "compute/planner/offers.hpp"
 
 namespace fitgrid {
@@ -40,8 +40,8 @@ struct FoundPlan {
   double decode_tok_s = 0;  // for each user, as is the next
   double ttft_ms = 0;
   double ease = 1;
-  double objective =
-      0;  // the share of the quality that it keeps at a cautious pace, times its ease
+  // The share of the quality that it keeps at a cautious pace, times its ease.
+  double objective = 0;
 };
 
 class Planner {
@@ -63,39 +63,6 @@ class Planner {
   bool holds(Task& task, const PlanLimits& limits);
 
  private:
-  // How hard a task is. A choice is no faster where each of these is as large.
-  struct Load {
-    int context_tokens = 0;
-    int depth_tokens = 0;
-    int prompt_tokens = 0;
-    int users = 0;
-
-    bool operator==(const Load&) const = default;
-  };
-
-  // What the last trial of a group's first choice says of the whole group.
-  struct Known {
-    Load load;
-    double expected_tok_s = std::numeric_limits<double>::infinity();
-    double token_ms = 0;  // cautious and as it is scored, like the next two
-    double ttft_ms = 0;
-    double batched_ttft_ms = 0;  // the least with a larger micro-batch
-    bool is_offloaded = false;
-  };
-
-  // A group that the device can run.
-  struct Candidate {
-    const ChoiceGroup* group = nullptr;
-    const Offer* offer = nullptr;
-    double ease = 1;  // of its runtime on this device
-    double ceiling = 0;
-    Known alone;
-    Known shorter;  // for a context under that of `alone`
-    Known several;
-    const Task* paced = nullptr;  // whose pace on the device its first choice has in `pace`
-    Pace pace;
-  };
-
   // Searches that ask the same of another task often have the same answer.
   struct Question {
     int users = 0;
@@ -105,13 +72,12 @@ class Planner {
     bool operator==(const Question&) const = default;
   };
 
-  class Search;
-
   int& last_best_for(const PlanLimits& limits);
 
   Choices& choices_;
   FittedOffers& offers_;
-  std::vector<Candidate> candidates_;
+  std::vector<Candidate> candidates_;  // the groups that the device can run
+  std::vector<Trials> trials_;
   std::vector<std::pair<Question, int>> last_best_;  // a candidate's place
 };
 

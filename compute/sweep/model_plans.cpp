@@ -46,7 +46,8 @@ ModelPlans::ModelPlans(const GridInputs& inputs, const PlanOrder& order, const M
       choices_(inputs.dimensions.models[block.model_id], inputs.quants, inputs.launch, order.scope),
       planner_(choices_, offers),
       rows_(inputs.dimensions, block, offers, commands),
-      steps_(planner_, rows_, block) {
+      steps_(planner_, rows_, block),
+      has_only_own_files_(has_only_own_files(inputs.dimensions.models[block.model_id])) {
   list_errands();
 }
 
@@ -157,7 +158,7 @@ void ModelPlans::add_plans(const GridHardware& device, std::span<const double> r
 
 // The recommended quant, set up plainly, says by how much it misses.
 FoundPlan ModelPlans::nearest_miss(const GridHardware& device, Errand& errand, double ram_gib) {
-  if (has_only_own_files(inputs_.dimensions.models[block_.model_id])) {
+  if (has_only_own_files_) {
     if (const auto own = nearest_own_file(choices_, offers_, errand.task, ram_gib)) {
       return *own;
     }

@@ -54,6 +54,7 @@ class ModelPlans {
   Planner planner_;
   PlanRows rows_;
   StepFinder steps_;
+  bool has_only_own_files_;
   std::vector<std::unique_ptr<Errand>> errands_;  // the easiest first, which lets the planner prune
 };
 
