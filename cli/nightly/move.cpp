@@ -2,7 +2,9 @@
 
 #include <cerrno>
 
+#include <fcntl.h>
 #include <spdlog/spdlog.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "exporters/directory/output_directory.hpp"
@@ -46,13 +48,17 @@ void remove_stray_journals(const fs::path& database) {
   }
 }
 
+// Not by fs::copy_file, which reports a full disk as an input/output error.
 void copy_whole(const fs::path& from, const fs::path& to) {
-  std::error_code error;
-  fs::copy_file(from, to, fs::copy_options::overwrite_existing, error);
-  if (error) {
-    throw file_error("write", to, error.value());
-  }
+  constexpr std::size_t piece_bytes = 1 << 26;
+  const FileDescriptor source(from, O_RDONLY);
+  const FileDescriptor copy(to, O_WRONLY | O_CREAT | O_TRUNC);
   copy_access(from, to);
+  while (const ssize_t sent = ::sendfile(copy.get(), source.get(), nullptr, piece_bytes)) {
+    if (sent < 0 && errno != EINTR) {
+      throw file_error("write", to, errno);
+    }
+  }
 }
 
 // A symbolic link stays, and its target is replaced, which may be on another file system.
