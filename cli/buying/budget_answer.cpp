@@ -63,14 +63,14 @@ std::optional<std::string> shortage(const Shop& shop, const std::vector<Outfit>&
 
 // A point or two is within what a score can be off by, and is often paid for in speed.
 void drop_idle_purchases(std::vector<BudgetPick>& picks) {
-  constexpr double worth_buying_ratio = 1.04;
+  constexpr double clearly_better_ratio = 1.04;
   const auto score_of = [](const BudgetPick& pick) {
     return pick.best.row(pick.best.blocks.front()).cell.score;
   };
   const auto as_it_is =
       std::ranges::find(picks, 0.0, [](const BudgetPick& pick) { return pick.outfit.usd(); });
   if (as_it_is != picks.end()) {
-    const double least_score = worth_buying_ratio * score_of(*as_it_is);
+    const double least_score = clearly_better_ratio * score_of(*as_it_is);
     std::erase_if(picks, [&](const BudgetPick& pick) {
       return pick.outfit.usd() > 0 && score_of(pick) < least_score;
     });

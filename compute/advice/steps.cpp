@@ -9,7 +9,7 @@ namespace {
 // These are judgements, as ratios of scores.
 constexpr double noticeable_ratio = 1.015;  // so that rounding alone makes no step
 constexpr double worth_a_setting_ratio = 1.04;
-constexpr double worth_buying_ratio = 1.08;
+constexpr double worth_more_ram_ratio = 1.08;
 constexpr double fair_trade_ratio = 0.8;
 constexpr double most_of_the_gain = 0.9;
 
@@ -67,7 +67,7 @@ void StepFinder::find(const GridHardware& device, std::int64_t pick, Task& task,
   }
   if (!is_sound(here)) {
     add(with_shorter_context(task, times(as_good, fair_trade_ratio)));
-    add(with_more_ram(task, times(as_good, worth_buying_ratio)));
+    add(with_more_ram(task, times(as_good, worth_more_ram_ratio)));
   }
 }
 

@@ -13,9 +13,18 @@ namespace {
 // Nobody makes these of a model that was not published so.
 constexpr auto own_formats = name_list("MXFP4", mxfp4_checkpoint, "INT4");
 
+// Each of a model's builds asks this several times, and a name is slow to read.
+bool is_named_as_gguf(const std::string& repo) {
+  thread_local std::optional<std::pair<std::string, bool>> last;
+  if (!last || last->first != repo) {
+    last = {repo, build_name(repo).container == Container::gguf};
+  }
+  return last->second;
+}
+
 bool is_gguf_repo(const Model& model) {
-  return model.hf_repo && (model.hf_repo == model.named(BuildField::gguf_repo) ||
-                           build_name(*model.hf_repo).container == Container::gguf);
+  return model.hf_repo &&
+         (model.hf_repo == model.named(BuildField::gguf_repo) || is_named_as_gguf(*model.hf_repo));
 }
 
 // No converter reads GGUF or MLX files.

@@ -1,5 +1,11 @@
 #include "compute/planner/offers.hpp"
 
+#include <map>
+
+#include "compute/memory/mixes.hpp"
+#include "compute/placement/tensor_split.hpp"
+#include "compute/speed/scopes.hpp"
+
 namespace fitgrid {
 namespace {
 
@@ -10,21 +16,32 @@ bool may_choose_tensor_split(const Setup& setup, const Offer& by_layer) {
          by_layer.rates.backend == Backend::cuda;
 }
 
+// All that an offer takes from a quant. A hundred quants have about twenty of these.
+auto kernels_of(const Quant& quant) {
+  return std::tuple(quant.runtime, quant.bits, quant.needs_format, quant_class(quant),
+                    has_simple_blocks(quant), has_scale_blocks(quant), quant.mix == mxfp4_mix);
+}
+
 }  // namespace
 
 DeviceOffers::DeviceOffers(const SpeedModel& speeds, Setup setup, std::span<const Quant> quants,
                            const std::vector<bool>& wanted, std::optional<Runtime> runtime)
     : setup_(setup), offers_(2 * quants.size()) {
+  std::map<decltype(kernels_of({})), std::size_t> first_alike;
   for (std::size_t id = 0; id < quants.size(); ++id) {
     if (!wanted.empty() && !wanted[id]) {
       continue;
     }
+    if (const auto [first, is_new] = first_alike.try_emplace(kernels_of(quants[id]), id); !is_new) {
+      std::copy_n(&offers_[2 * first->second], 2, &offers_[2 * id]);
+      continue;
+    }
     setup.runtime = runtime.value_or(quants[id].runtime);
     setup.split_mode = setup_.split_mode;
-    offers_[2 * id] = std::make_unique<Offer>(offer_of(speeds, setup, quants[id]));
+    offers_[2 * id] = std::make_shared<Offer>(offer_of(speeds, setup, quants[id]));
     if (may_choose_tensor_split(setup, *offers_[2 * id])) {
       setup.split_mode = SplitMode::tensor;
-      offers_[2 * id + 1] = std::make_unique<Offer>(offer_of(speeds, setup, quants[id]));
+      offers_[2 * id + 1] = std::make_shared<Offer>(offer_of(speeds, setup, quants[id]));
     }
   }
 }

@@ -30,7 +30,7 @@ class DeviceOffers {
 
  private:
   Setup setup_;
-  std::vector<std::unique_ptr<Offer>> offers_;
+  std::vector<std::shared_ptr<const Offer>> offers_;  // quants that run alike have the same
 };
 
 // The same as one model finds them, on one device after another.

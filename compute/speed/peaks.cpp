@@ -178,6 +178,10 @@ bool has_hbm(const Hardware& hardware) {
                               : hardware.interconnect_gb_s.has_value());
 }
 
+bool has_simple_blocks(const Quant& quant) {
+  return quant.slug == "Q4_0" || quant.slug == "Q4_1";
+}
+
 SpeedInputs speed_inputs(const Setup& setup, const Quant& quant) {
   const RuntimeTraits& runtime = traits_of(setup.runtime);
   const Backend backend = setup.backend.value_or(usual_backend(setup.card(), setup.runtime));
@@ -187,7 +191,7 @@ SpeedInputs speed_inputs(const Setup& setup, const Quant& quant) {
       .runtime = setup.runtime,
       .backend = backend,
       .flash_attention = setup.flash_attention.value_or(is_recent && runtime.has_flash_attention),
-      .has_simple_blocks = quant.slug == "Q4_0" || quant.slug == "Q4_1",
+      .has_simple_blocks = has_simple_blocks(quant),
       .has_codebook = quant.slug.starts_with("IQ") && quant.bits < 4,
       .lacks_bf16 = !setup.card().formats.empty() && !setup.card().has_format("bf16"),
       .is_ram_assumed =

@@ -47,7 +47,7 @@ struct SpeedInputs {
   Backend backend = Backend::cuda;
   bool flash_attention = true;
   bool has_fallback_flops = false;
-  bool has_simple_blocks = false;  // the quant is one scale and plain 4-bit values
+  bool has_simple_blocks = false;
   bool has_codebook = false;
   bool lacks_bf16 = false;
   bool is_ram_assumed = false;  // nobody said how fast the host's is
@@ -59,6 +59,9 @@ struct SpeedInputs {
 
 // A generation's HBM cards are other chips than its GDDR cards.
 bool has_hbm(const Hardware& hardware);
+
+// One scale, and plain 4-bit values.
+bool has_simple_blocks(const Quant& quant);
 
 SpeedInputs speed_inputs(const Setup& setup, const Quant& quant);
 

@@ -27,7 +27,15 @@ double software_lag(const Setup& setup) {
   return age_years * age_years / software_span_years;
 }
 
-// Quants whose kernels are alike.
+std::string family_scope(const Hardware& hardware) {
+  const bool is_cut_down =
+      family_of(hardware).has_chips_without_matrix_units && !hardware.fp16_matrix_tflops;
+  return "/family=" + hardware.architecture.value_or("") + (is_cut_down ? "-gtx" : "") +
+         (has_hbm(hardware) ? "-hbm" : "");
+}
+
+}  // namespace
+
 std::string quant_class(const Quant& quant) {
   if (quant.bits >= 16) {
     return "float";
@@ -43,15 +51,6 @@ std::string quant_class(const Quant& quant) {
   }
   return quant.bits < 8 && quant.slug.find("_K") != std::string::npos ? "k-quant" : "plain";
 }
-
-std::string family_scope(const Hardware& hardware) {
-  const bool is_cut_down =
-      family_of(hardware).has_chips_without_matrix_units && !hardware.fp16_matrix_tflops;
-  return "/family=" + hardware.architecture.value_or("") + (is_cut_down ? "-gtx" : "") +
-         (has_hbm(hardware) ? "-hbm" : "");
-}
-
-}  // namespace
 
 std::string chip_of(const Hardware& hardware) {
   const std::string& slug = hardware.rig_of ? *hardware.rig_of : hardware.slug;

@@ -57,6 +57,9 @@ Peers peers_of(const Hardware& hardware, const SpeedInputs& inputs);
 std::string host_ram_scope(const Peers& peers, const Peaks& peaks);
 std::string host_slot_scope(const Peers& peers, const Peaks& peaks);
 
+// Quants whose kernels are alike have the same.
+std::string quant_class(const Quant& quant);
+
 // The slug without its memory size, and for a rig that of its device.
 std::string chip_of(const Hardware& hardware);
 

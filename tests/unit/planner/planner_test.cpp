@@ -100,6 +100,28 @@ TEST_F(Planning, ThePrunedSearchEqualsTheExhaustiveOne) {
   EXPECT_GT(planned, 3000);
 }
 
+TEST_F(Planning, AnOfferThatQuantsShareIsTheOneThatEachWouldHaveAlone) {
+  const Model& model = *find_slug(catalog.models, "qwen-3.6-35b-a3b");
+  std::deque<QuantizedModel> builds;
+  for (const Quant& quant : catalog.quants) {
+    builds.push_back(quantized_model(model, quant, quant.runtime));
+  }
+  int running = 0;
+  for (int trial = 0; trial < 60; ++trial) {
+    const Hardware& hardware = any_of(catalog.hardware);
+    const DeviceOffers shared(speeds, setup_of(hardware), catalog.quants);
+    for (int quant = 0; quant < std::ssize(builds); ++quant) {
+      const DeviceOffers alone(speeds, setup_of(hardware), {&catalog.quants[quant], 1});
+      const Demand demand = demand_of(builds[quant], catalog.workloads.front(), quality);
+      const GridCell cell = estimate_fit_and_speed(demand, *alone.of(0));
+      ASSERT_TRUE(estimate_fit_and_speed(demand, *shared.of(quant)) == cell)
+          << catalog.quants[quant].slug << " on " << hardware.slug;
+      running += cell.has_speed ? 1 : 0;
+    }
+  }
+  EXPECT_GT(running, 1000);
+}
+
 // Every model, device and workload: once for each size of RAM, and once with half as much memory
 // again on the device.
 TEST_F(Planning, MoreRamOrMoreDeviceMemoryNeverGivesAWorsePlan) {
