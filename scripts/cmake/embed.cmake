@@ -1,8 +1,11 @@
 # Builds the files that match the patterns into `target`, so that the program needs nothing beside
 # it. Defines `fitgrid::EmbeddedFiles fitgrid::<function>()`; paths are relative to `root`.
 function(fitgrid_embed target function root)
-  list(TRANSFORM ARGN PREPEND "${root}/" OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${patterns})
+  set(files ${ARGN})  # a file that is named in full may be one that the build makes
+  if(files MATCHES "[*]")
+    list(TRANSFORM ARGN PREPEND "${root}/" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${patterns})
+  endif()
   set(symbols "")
   set(entries "")
   set(index 0)

@@ -134,7 +134,7 @@ test('"mac" finds Macs', () => {
   assert.ok(found.length > 20 && found.slice(0, 20).every(({ vendor }) => vendor === 'apple'));
 });
 
-/** Debian's nginx, with the manual's lines. Its log has the bytes of each reply, with its headers. */
+/** nginx as Debian sets it up, which compresses HTML alone, with the manual's lines. Its log has the bytes of each reply, with its headers. */
 async function behindNginx(folder) {
   const home = mkdtempSync(join(wide.folder, 'nginx-'));
   const port = await freePort();
@@ -145,7 +145,7 @@ async function behindNginx(folder) {
     join(home, 'nginx.conf'),
     `daemon off; master_process off; pid ${home}/pid; events {}
      http {
-       include /etc/nginx/mime.types; ${folders.map((name) => `${name}_temp_path ${home};`).join(' ')}
+       include /etc/nginx/mime.types; gzip on; ${folders.map((name) => `${name}_temp_path ${home};`).join(' ')}
        log_format sizes '$bytes_sent $request_uri'; access_log ${home}/log sizes;
        server { listen 127.0.0.1:${port}; root ${home}; ${manual} }
      }`,

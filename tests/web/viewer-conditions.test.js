@@ -6,7 +6,7 @@ import axe from 'axe-core';
 import { drawn } from './support/browser.js';
 import { openedSite, phone } from './support/site.js';
 
-const { host, problems, newTab, tab, open } = await openedSite();
+const { browser, host, problems, newTab, tab, open } = await openedSite();
 const views = [
   '',
   'can-run/gemma-3-27b-on-rtx-4090-24gb/',
@@ -137,6 +137,20 @@ test('a failing network gets plain words and a retry, whichever file fails', asy
     problems.splice(0).filter((text) => !text.startsWith('console:')),
     [],
   );
+});
+
+test('a layout that allows no script from a blob still gets the viewer', async () => {
+  const reader = await (await browser.newContext()).newPage();
+  await reader.route('**/can-run/**', async (route) => {
+    const response = await route.fetch();
+    const body = (await response.text()).replace("script-src 'self' blob:;", '');
+    await route.fulfill({ response, body });
+  });
+  host.sent.length = 0;
+  await open('can-run/Llama-7B-on-odd.card/', reader);
+  assert.match(await reader.textContent('h1'), /^Can Llama/);
+  assert.ok(host.sent.some(({ path }) => path === 'viewer/main.js'));
+  await reader.close();
 });
 
 test('an address is forgiven its case, its spelling and a choice that does not exist', async () => {

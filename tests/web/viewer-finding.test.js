@@ -93,7 +93,7 @@ test('what is chosen before the scripts arrive stays chosen', async () => {
   const slow = await newTab();
   let release;
   const held = new Promise((resolve) => (release = resolve));
-  host.intercept = (path) => path === 'viewer/main.js' && held;
+  host.intercept = (path) => path.startsWith('viewer/main.js') && held;
   await slow.goto(`${host.url}model/llama-3.1-8b/`, { waitUntil: 'commit' });
   await slow.click('#workload-rag');
   await slow.fill('#filter', 'm1');

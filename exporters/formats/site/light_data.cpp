@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
-#include <new>
+#include <span>
+#include <utility>
 
 #include <fmt/format.h>
-#include <libdeflate.h>
 #include <nlohmann/json.hpp>
 
 #include "exporters/formats/documents/pages_export.hpp"
@@ -28,34 +27,15 @@ constexpr auto viewer_templates = name_list("home", "pair", "build", "variant", 
                                             "model-list", "hardware-list", "compare", "heat-map",
                                             "accuracy", "not-found", "credits", "layout", "badge");
 
-// libdeflate packs as tightly as zlib in half the time.
-std::string gzipped(std::string_view text) {
-  constexpr int level = 6;
-  thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
-      packer(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-  if (!packer) {
-    throw std::bad_alloc();
-  }
-  std::string packed(libdeflate_gzip_compress_bound(packer.get(), text.size()), '\0');
-  packed.resize(libdeflate_gzip_compress(packer.get(), text.data(), text.size(), packed.data(),
-                                         packed.size()));
-  return packed;
-}
-
-Json card_facts(const Json& site, const TemplateTexts& expanded) {
+Json card_facts(const Json& site, const Workload& workload, const TemplateTexts& expanded) {
   Json wording;
   for (const char* group : {"card", "verdict", "grade"}) {
     wording[group] = site.at("wording").at(group);
   }
-  Json workloads;
-  for (const Json& workload : site.at("workloads").at("workloads")) {
-    workloads[workload.at("slug").get<std::string>()] = workload.at("name");
-  }
   return {{"template", expanded.at("card")},
           {"wording", wording},
           {"speed_digits", site.at("speed_digits")},
-          {"workloads", workloads},
-          {"default", site.at("workloads").at("default")}};
+          {"workload", {{"slug", workload.slug}, {"name", workload.name}}}};
 }
 
 // All that a model's cards say under one workload. A card has room for no more.
@@ -88,9 +68,11 @@ LightData::LightData(ExportSource& source, const Json& site, bool is_vouched_for
       summaries_(source),
       model_digests_(source.selected_model_digests()) {
   Checksum all;
-  for (const int model : source.selection().models.ids) {
-    all.add(model_digests_[model]);
+  // Advice may name a model that a filter left out.
+  for (const std::string& digest : model_digests_) {
+    all.add(digest);
   }
+  all.add(std::span<const int>(source.selection().models.ids));
   digest_of_all_ = all.hex();
   Checksum records;
   for (Json device : site.at("hardware").at("hardware")) {
@@ -103,14 +85,15 @@ LightData::LightData(ExportSource& source, const Json& site, bool is_vouched_for
 }
 
 // An empty `made_from` is for what is quick to make.
-void LightData::add(const std::string& stem, const std::string& made_from, const auto& append) {
+void LightData::add(const std::string& stem, const std::string& made_from, Packing packing,
+                    const auto& append) {
   const std::string path = "light/" + stem + ".json.gz";
   const std::string_view key = is_vouched_for_ ? std::string_view(made_from) : "";
   if (!directory_.reuse(path, key, Content::description)) {
     thread_local TextBuffer text;
     text.clear();
     append(text);
-    directory_.add(path, gzipped(text.view()), Content::description, key);
+    directory_.add(path, gzipped(text.view(), packing), Content::description, key);
   }
 }
 
@@ -121,10 +104,12 @@ void LightData::write_indexes(const TemplateTexts& expanded) {
   const auto add_json = [&](const std::string& stem, const Json& document) {
     const std::string json = json_text(document);
     edition.add(json);
-    add(stem, "", [&](TextBuffer& text) { text << json; });
+    add(stem, "", Packing::tightest, [&](TextBuffer& text) { text << json; });
   };
   add_json("catalog", catalog_facts(site_));
-  add_json("card", card_facts(site_, expanded));
+  add_json("card",
+           card_facts(site_, source_.dimensions().workloads[opening_choice(source_, 0).workload],
+                      expanded));
   for (const std::string_view view : viewer_templates) {
     add_json(fmt::format("templates/{}", view), expanded.at(std::string(view)));
   }
@@ -146,7 +131,7 @@ std::string LightData::packed_part(const ModelBlock& block, std::ptrdiff_t first
   }
   text.close_list(R"(],"shard":)");
   append_model_shard(source_.dimensions(), part, block, text, ShardPiece::part);
-  return gzipped((text << '}').view());
+  return gzipped((text << '}').view(), Packing::usual);
 }
 
 // Each part takes about as many devices as fit. Neighbours weigh much the same, so the last part's
@@ -174,7 +159,7 @@ std::vector<std::ptrdiff_t> LightData::pack_parts(const ModelBlock& block,
   return starts;
 }
 
-void LightData::write_shard(Lane& lane, int model) {
+void LightData::write_shard(int model, const auto& whole_block) {
   const Dimensions& dimensions = source_.dimensions();
   const Selection& selection = source_.selection();
   const std::string& slug = dimensions.models[model].slug;
@@ -199,8 +184,8 @@ void LightData::write_shard(Lane& lane, int model) {
   if (directory_.reuse(head_path, head_key(kept_parts), Content::description)) {
     return;
   }
-  lane.reader.read(dimensions, model, lane.block);
-  const auto starts = pack_parts(lane.block, [&](std::size_t number, const std::string& packed) {
+  const ModelBlock& block = whole_block();
+  const auto starts = pack_parts(block, [&](std::size_t number, const std::string& packed) {
     if (number >= kept_parts) {
       directory_.add(part_path(number), packed, Content::description, made_from);
     }
@@ -208,9 +193,8 @@ void LightData::write_shard(Lane& lane, int model) {
   head["part_starts"] = starts;
   TextBuffer text;
   open_document(text, head);
-  append_model_shard(dimensions, selection, lane.block, append_key(text, "shard"),
-                     ShardPiece::head);
-  directory_.add(head_path, gzipped((text << '}').view()), Content::description,
+  append_model_shard(dimensions, selection, block, append_key(text, "shard"), ShardPiece::head);
+  directory_.add(head_path, gzipped((text << '}').view(), Packing::usual), Content::description,
                  head_key(starts.size()));
 }
 
@@ -221,13 +205,20 @@ void LightData::write_model(Lane& lane, int model, PlanTables& plans) {
   lane.reader.read_plans(dimensions, model, lane.block);
   summaries_.add(lane.block);
   plans.add(lane.block);
-  add("plans/model/" + slug, digest, [&](TextBuffer& text) { plans.append_of_model(model, text); });
-  add("cards/" + slug, digest, [&](TextBuffer& text) {
+  bool is_whole = false;
+  const auto whole_block = [&]() -> const ModelBlock& {
+    if (!std::exchange(is_whole, true)) {
+      lane.reader.read(dimensions, model, lane.block);
+    }
+    return lane.block;
+  };
+  add("plans/model/" + slug, digest, Packing::quick,
+      [&](TextBuffer& text) { plans.append_of_model(model, text); });
+  add("cards/" + slug, digest, Packing::usual, [&](TextBuffer& text) {
     const auto workload = static_cast<int>(opening_choice(source_, 0).workload);
-    lane.reader.read(dimensions, model, lane.block);
-    text << json_text(cards_of(source_, lane.block, workload));
+    text << json_text(cards_of(source_, whole_block(), workload));
   });
-  write_shard(lane, model);
+  write_shard(model, whole_block);
 }
 
 void LightData::write_models(PlanTables& plans) {
@@ -241,11 +232,11 @@ void LightData::write_devices(const PlanTables& plans, const TopPicks& top) {
       Checksum().add(digest_of_all_).add(json_text(site_.at("wording"))).hex();
   source_.for_each(source_.selection().hardware.ids, [&](const Lane& /*lane*/, int device) {
     const std::string& slug = dimensions.hardware[device].slug;
-    add("plans/hardware/" + slug, digest_of_all_,
+    add("plans/hardware/" + slug, digest_of_all_, Packing::quick,
         [&](TextBuffer& text) { plans.append_of_device(device, text); });
     for (const int workload : source_.selection().workloads.ids) {
       add(fmt::format("summaries/{}/{}", dimensions.workloads[workload].slug, slug), worded_from,
-          [&](TextBuffer& text) {
+          Packing::usual, [&](TextBuffer& text) {
             open_document(text, {{"top", top.by_ram(device, workload)}});
             summaries_.append_device_summary(device, {workload}, append_key(text, "summary"));
             text << '}';

@@ -8,6 +8,7 @@
 
 #include "exporters/directory/output_directory.hpp"
 #include "exporters/formats/json/summaries.hpp"
+#include "exporters/formats/site/gzipped.hpp"
 #include "exporters/formats/site/plan_tables.hpp"
 #include "exporters/formats/site/templates.hpp"
 #include "exporters/formats/site/top_picks.hpp"
@@ -27,12 +28,18 @@ class LightData {
   void write_models(PlanTables& plans);
   void write_devices(const PlanTables& plans, const TopPicks& top);
 
+  // Empty unless they are vouched for.
+  [[nodiscard]] std::string digest_of_results() const {
+    return is_vouched_for_ ? digest_of_all_ : "";
+  }
+
  private:
-  void add(const std::string& stem, const std::string& made_from, const auto& append);
+  void add(const std::string& stem, const std::string& made_from, Packing packing,
+           const auto& append);
   [[nodiscard]] std::string packed_part(const ModelBlock& block, std::ptrdiff_t first,
                                         std::ptrdiff_t count) const;
   std::vector<std::ptrdiff_t> pack_parts(const ModelBlock& block, const auto& store) const;
-  void write_shard(Lane& lane, int model);
+  void write_shard(int model, const auto& whole_block);
   void write_model(Lane& lane, int model, PlanTables& plans);
 
   ExportSource& source_;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "exporters/formats/site/bundle.hpp"
+#include "exporters/formats/site/gzipped.hpp"
 #include "exporters/formats/site/light_data.hpp"
 #include "exporters/formats/site/popularity.hpp"
 #include "exporters/formats/site/site_facts.hpp"
@@ -11,18 +11,20 @@
 #include "exporters/page/wording.hpp"
 
 namespace fitgrid {
+
+EmbeddedFiles bundle_files();
+
 namespace {
 
 void add_code(OutputDirectory& directory) {
   const auto add = [&](const std::string& path, std::string_view text) {
     directory.add(path, text, Content::description);
   };
-  for (const char* module :
-       {"viewer/boot.js", "viewer/main.js", "viewer/card.js", "server/handler.js"}) {
-    add(module, bundled_module(module));
+  for (const auto& [path, content] : bundle_files()) {
+    add(std::string(path), content);
   }
-  add("viewer/styles.css", bundled_styles("viewer/styles/"));
-  add("viewer/card.css", bundled_styles("viewer/card.css"));
+  add("viewer/main.js.gz",
+      gzipped(embedded_content(bundle_files(), "viewer/main.js"), Packing::tightest));
   for (const char* path : {"viewer/icon.svg", "server/package.json"}) {
     add(path, embedded_content(web_files(), path));
   }

@@ -11,25 +11,9 @@ const pair = query.get('pair')?.toLowerCase() ?? '';
 query.delete('pair');
 const href = `${root}${isReal ? `can-run/${pair}/` : `#/can-run/${pair}`}${query.size ? `?${query}` : ''}`;
 
-/**
- * The cards hold the usual plan alone, so another takes the viewer's data.
- * @type {(model: string, hardware: string, workload: string) => Promise<object>}
- */
-async function asChosen(model, hardware, workload) {
-  const data = await (await import('../client/light.js')).LightData.open(fetchJson);
-  const results = await data.results(model, hardware);
-  const typed = query.get('quant')?.toLowerCase();
-  const quant = data.indexes.quants.all.find(({ slug }) => slug.toLowerCase() === typed)?.slug;
-  if (quant) return results.result(hardware, workload, quant);
-  const [context, ram] = ['context', 'ram'].map((name) => parseInt(query.get(name) ?? ''));
-  return results.plan(hardware, workload, { context, ram: ram >= 0 ? ram : undefined });
-}
-
 async function show() {
   const [, model, hardware] = /^(\w[\w.-]*)-on-([\w.-]+)$/.exec(pair) ?? [];
   const card = await fetchJson('light/card.json.gz');
-  const wanted = query.get('workload')?.toLowerCase() ?? '';
-  const workload = Object.hasOwn(card.workloads, wanted) ? wanted : card.default;
   const { model_name, columns } = await fetchJson(`light/cards/${model}.json.gz`);
   const place = columns.hardware.indexOf(hardware);
   if (place < 0) throw new Error(`There is no device ${hardware}.`);
@@ -37,12 +21,15 @@ async function show() {
   const facts = {
     href,
     model_name,
-    workload_name: card.workloads[workload],
+    workload_name: card.workload.name,
     speed_digits: card.speed_digits,
   };
   for (const name of Object.keys(columns)) facts[name] = columns[name][place];
-  if (workload !== card.default || ['quant', 'context', 'ram'].some((name) => query.get(name)))
-    Object.assign(facts, await asChosen(model, hardware, workload));
+  const isOtherWorkload = (query.get('workload') || card.workload.slug) !== card.workload.slug;
+  if (isOtherWorkload || ['quant', 'build', 'context', 'ram'].some((name) => query.get(name))) {
+    const { chosenFacts } = await import(`${root}viewer/chosen-card.js`);
+    Object.assign(facts, await chosenFacts(`can-run/${pair}/?${query}`));
+  }
   main.replaceChildren(parsed(rendered(card.template, facts, { words: new Words(card.wording) })));
 }
 

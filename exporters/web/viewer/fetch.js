@@ -1,7 +1,8 @@
 import { unpackedJson } from '../views/unpack.js';
 
-// An export joins the modules, in viewer/.
-export const root = new URL('../', import.meta.url);
+// The viewer runs from a blob, whose own address says nothing.
+const script = document.querySelector('[src*="viewer/boot.js"], [src*="viewer/card.js"]');
+export const root = new URL('../', /** @type {HTMLScriptElement} */ (script).src);
 
 export const hasRealAddresses = 'realAddresses' in document.documentElement.dataset;
 

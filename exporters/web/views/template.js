@@ -2,10 +2,12 @@
 // test holds the two equal.
 
 /** @import { Words } from '../client/wording.js' */
-import { Mustache } from './mustache.js';
+import Mustache from 'mustache';
 
 /** @typedef {(view: string, slugs: string[], query: Record<string, string>) => string | null} Link */
 /** @typedef {{ words: Words, link?: Link }} Helpers */
+
+/*! mustache.js: MIT License. Copyright Chris Wanstrath, Jan Lehnardt and its community. */
 
 // The program's own escapes, so that the handler's HTML equals an exported file.
 /** @type {Record<string, string>} */
