@@ -96,12 +96,22 @@ bool OutputDirectory::reuse(const std::string& path, std::string_view made_from,
     return false;
   }
   const std::filesystem::path file = workplace_.out() / earlier->path;
-  if (::access(file.c_str(), R_OK) != 0 ||
-      reuse_key_of(made_from).add_file(file).hex() != earlier->reuse_key ||
-      ::link(file.c_str(), place_for(earlier->path).c_str()) != 0) {
+  return ::access(file.c_str(), R_OK) == 0 &&
+         reuse_key_of(made_from).add_file(file).hex() == earlier->reuse_key && take_over(*earlier);
+}
+
+bool OutputDirectory::keep(const std::string& path) {
+  throw_if_stopped();
+  const ListedFile* earlier = find_listed(earlier_, path);
+  return earlier != nullptr && find_spoiled(workplace_.out(), {*earlier}) == nullptr &&
+         take_over(*earlier);
+}
+
+bool OutputDirectory::take_over(const ListedFile& earlier) {
+  if (::link((workplace_.out() / earlier.path).c_str(), place_for(earlier.path).c_str()) != 0) {
     return false;
   }
-  record(*earlier);
+  record(earlier);
   return true;
 }
 

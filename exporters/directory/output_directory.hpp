@@ -33,6 +33,9 @@ class OutputDirectory {
   // still whole. `made_from` is a digest of all that decides its content.
   bool reuse(const std::string& path, std::string_view made_from, Content content = Content::data);
 
+  // As `reuse`, for a caller who knows by another file's key that nothing has changed.
+  bool keep(const std::string& path);
+
   // For a file that another program writes, and that is gone again before the seal.
   [[nodiscard]] std::filesystem::path scratch_path(const std::string& name) const {
     return workplace_.staged() / ("." + name);
@@ -57,6 +60,7 @@ class OutputDirectory {
   std::filesystem::path place_for(const std::string& path);
   void store(const std::string& path, std::string_view bytes, std::string_view made_from);
   [[nodiscard]] bool is_unchanged(const ListedFile& file) const;
+  bool take_over(const ListedFile& earlier);
   void record(const ListedFile& file);
 
   Workplace workplace_;

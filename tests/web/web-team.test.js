@@ -3,7 +3,16 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { freePort, handlerOf, whenListening } from './support/browser.js';
@@ -141,6 +150,17 @@ test('an export over an earlier one equals a fresh one, and keeps the files that
     new Map(
       readJson(out, 'manifest.json').files.map(({ path }) => [path, statSync(join(out, path)).ino]),
     );
+  const first = inodes();
+  const damaged = 'model/llama-7b/index.html';
+  const [bytes, { mtime }] = [readFileSync(join(out, damaged)), statSync(join(out, damaged))];
+  writeFileSync(join(out, damaged), Buffer.alloc(bytes.length));
+  utimesSync(join(out, damaged), mtime, mtime);
+  night.run('export', '--format', 'site', '--out', out, ...options);
+  assert.deepEqual(readFileSync(join(out, damaged)), bytes);
+  assert.deepEqual(
+    [...inodes()].filter(([path, inode]) => first.get(path) !== inode).map(([path]) => path),
+    [damaged],
+  );
   const changes = [
     [[{ hardware: 'rtx-4090-24gb', kind: 'used', usd: 1500 }], 'hardware/rtx-4090-24gb/index.html'],
     [[{ slug: 'llama-7b', context_limit: 4096 }], 'light/heads/llama-7b.json.gz'],

@@ -82,9 +82,9 @@ void write_site_export(ExportSource& source, const ExportOptions& all_options,
   light.write_devices(plans, top);
   const std::int64_t pair_count =
       options.base_url.empty() ? 0 : room_for_pairs(source, options, directory);
-  write_site_pages(source, site, expanded,
-                   Addresses(options.base_url, exported_pages(source, site)),
-                   most_wanted_pairs(source, pair_count), top, directory);
+  write_site_pages(
+      source, site, expanded, Addresses(options.base_url, exported_pages(source, site)),
+      most_wanted_pairs(source, pair_count), top, light.digest_of_results(), directory);
 }
 
 }  // namespace fitgrid

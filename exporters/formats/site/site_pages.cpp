@@ -29,6 +29,20 @@ Json faq_data(const Json& faq) {
   return {{"@context", "https://schema.org"}, {"@type", "FAQPage"}, {"mainEntity", questions}};
 }
 
+Json json_of_cell(const SQLite::Column& column) {
+  if (column.isNull()) {
+    return nullptr;
+  }
+  return column.isText() ? Json(column.getString()) : Json(column.getDouble());
+}
+
+// Of its binary form, which is made in a fraction of the time that its text takes.
+std::string facts_digest(const Json& facts) {
+  std::string bytes;
+  Json::to_cbor(facts, bytes);
+  return Checksum().add(bytes).hex();
+}
+
 // All that decides a page's HTML beside its own facts: the templates, the words, and as much of
 // `site` as a template names. So a new price leaves alone the pages that do not show it.
 std::string frame_digest(const Json& site, const TemplateTexts& expanded) {
@@ -98,8 +112,11 @@ class PageWriter {
     }
   }
 
-  void write(const std::vector<std::vector<int>>& pairs) {
-    add(plain_page("", "home", site_));
+  void write(const std::vector<std::vector<int>>& pairs, const std::string& results_digest) {
+    // The front page's key stands for all that any page is made from.
+    const std::string inputs =
+        results_digest.empty() ? "" : results_digest + frame_digest_ + facts_digest(site_);
+    is_unchanged_ = add(plain_page("", "home", site_), 0, inputs);
     directory_.add("embed/index.html", renderers_[0].render("embed", {&shared_}, "../"),
                    Content::description);
     if (addresses_.base_url().empty()) {
@@ -120,8 +137,18 @@ class PageWriter {
     std::vector<int> models = source_.selection().models.ids;
     std::erase_if(models, [&](int model) { return pairs[model].empty(); });
     source_.for_each(models, [&](Lane& lane, int model) {
-      lane.reader.read(source_.dimensions(), model, lane.block);
-      for (const int device : pairs[model]) {
+      const Dimensions& dimensions = source_.dimensions();
+      std::vector<int> devices = pairs[model];
+      std::erase_if(devices, [&](int device) {
+        return keep("can-run",
+                    fmt::format("{}-on-{}", dimensions.models[model].slug,
+                                dimensions.hardware[device].slug),
+                    lane);
+      });
+      if (!devices.empty()) {
+        lane.reader.read(dimensions, model, lane.block);
+      }
+      for (const int device : devices) {
         add_pair(lane, device);
       }
     });
@@ -147,19 +174,34 @@ class PageWriter {
     return renderer.render("layout", {&shared_, &frame}, root) + '\n';
   }
 
-  void add(const SitePage& page, std::size_t lane = 0) {
+  // Tells whether the earlier export's file would do.
+  bool add(const SitePage& page, std::size_t lane = 0, const std::string& made_from = "") {
     const bool is_real = !addresses_.base_url().empty();
     const std::string path = is_real ? addresses_.of(page.view, page.slug) : "";
     const char* from_view = page.slug.empty() ? "../" : "../../";
     const char* from_front = is_real ? "./" : "";
     const std::string& url = pages_by_lane_[lane].emplace_back(addresses_.base_url() + path);
-    // Rendering takes most of the time. The few pages that are about no record see all of `site`.
-    const std::string made_from = page.slug.empty() ? "" : frame_digest_ + json_text(page.facts);
-    if (!directory_.reuse(path + "index.html", made_from, Content::description)) {
-      directory_.add(path + "index.html",
-                     html(page, lane, path.empty() ? from_front : from_view, url),
-                     Content::description, made_from);
+    if (directory_.reuse(path + "index.html", made_from, Content::description)) {
+      return true;
     }
+    directory_.add(path + "index.html",
+                   html(page, lane, path.empty() ? from_front : from_view, url),
+                   Content::description, made_from);
+    return false;
+  }
+
+  // Drawing takes longer than working out the facts, so a page whose own are as before is kept.
+  void add_of_record(const SitePage& page, const Lane& lane) {
+    add(page, lane.number, frame_digest_ + facts_digest(page.facts));
+  }
+
+  bool keep(const std::string& view, const std::string& slug, const Lane& lane) {
+    const std::string path = addresses_.of(view, slug);
+    if (!is_unchanged_ || !directory_.keep(path + "index.html")) {
+      return false;
+    }
+    pages_by_lane_[lane.number].push_back(addresses_.base_url() + path);
+    return true;
   }
 
   // The rows that client/rankings.js gives for the same page.
@@ -180,9 +222,7 @@ class PageWriter {
         Json& row = rows.emplace_back(Json::object());
         for (int place = 0; place < query.getColumnCount(); ++place) {
           const SQLite::Column column = query.getColumn(place);
-          row[column.getName()] = column.isText()   ? Json(column.getString())
-                                  : column.isNull() ? Json()
-                                                    : Json(column.getDouble());
+          row[column.getName()] = json_of_cell(column);
         }
         if (other == "hardware") {
           const Dimensions& dimensions = source_.dimensions();
@@ -218,6 +258,9 @@ class PageWriter {
     source_.for_each(all_ids(records.size()), [&](Lane& lane, int place) {
       const Json& record = records[place];
       const std::string slug = record.at("slug");
+      if (keep(kind, slug, lane)) {
+        return;
+      }
       Json rows = ranking(lane, kind, slug, other, other_view);
       const std::int64_t unsupported =
           rows.empty() ? unsupported_count(lane, kind, slug, other) : 0;
@@ -244,7 +287,7 @@ class PageWriter {
       }
       page.facts["listed"] = rows.size();
       page.facts["rows"] = std::move(rows);
-      add(page, lane.number);
+      add_of_record(page, lane);
     });
   }
 
@@ -258,7 +301,7 @@ class PageWriter {
                               {{"verdict", page.facts.at("verdict").at("text")},
                                {"summary", page.facts.at("summary").at("text")}});
     page.json_ld = json_text(faq_data(page.facts.at("faq")));
-    add(page, lane.number);
+    add_of_record(page, lane);
   }
 
   ExportSource& source_;
@@ -268,7 +311,8 @@ class PageWriter {
   PageMaker pages_;
   const Json& site_;
   std::string frame_digest_;
-  Json shared_;  // what every template sees
+  bool is_unchanged_ = false;  // whether the earlier export was made from the very same
+  Json shared_;                // what every template sees
   std::deque<Renderer> renderers_;
   std::vector<std::vector<std::string>> pages_by_lane_;
 };
@@ -283,8 +327,9 @@ std::int64_t page_files_without_pairs(const Selection& selection, std::int64_t m
 
 void write_site_pages(ExportSource& source, const Json& site, const TemplateTexts& expanded,
                       const Addresses& addresses, const std::vector<std::vector<int>>& pairs,
-                      const TopPicks& top, OutputDirectory& directory) {
-  PageWriter(source, site, expanded, addresses, top, directory).write(pairs);
+                      const TopPicks& top, const std::string& results_digest,
+                      OutputDirectory& directory) {
+  PageWriter(source, site, expanded, addresses, top, directory).write(pairs, results_digest);
 }
 
 }  // namespace fitgrid

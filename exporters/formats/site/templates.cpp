@@ -1,5 +1,6 @@
 #include "exporters/formats/site/templates.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <unordered_map>
 
@@ -28,7 +29,18 @@ Error template_error(std::string_view name, std::string_view cause) {
 std::string without_indents(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-  return fmt::to_string(fmt::join(split_at(text, "\r\n"), "\n"));
+  // Not by split_at, which would take a sixth of the time of drawing a page.
+  std::string kept;
+  kept.reserve(text.size());
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    const std::size_t end = std::min(line.find('\r'), line.size());
+    if (const std::string_view piece = trimmed(line.substr(0, end)); !piece.empty()) {
+      kept.append(kept.empty() ? "" : "\n").append(piece);
+    }
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return kept;
 }
 
 // The library would parse a partial again at each use, and would follow a cycle until it crashed.
@@ -64,27 +76,32 @@ class JsonContext : public mustache::basic_context<std::string> {
 
   // Unlike mustache.js, the library also enters the value of an inverted section.
   void push(const mustache::data* data) override {
-    const bool is_inverted = data->is_false() || data->is_empty_list();
-    scopes_.push(is_inverted ? scopes_.value_of_tag(".") : *sources_.at(data));
+    if (data->is_false() || data->is_empty_list()) {
+      scopes_.push(scopes_.value_of_tag("."));
+    } else {
+      scopes_.push(data == &latest_ ? *latest_source_ : *items_.at(data));
+    }
   }
   void pop() override { scopes_.pop(); }
   const mustache::data* get_partial(const std::string& /*name*/) const override { return nullptr; }
 
   const mustache::data* get(const std::string& tag) const override {
     const Json& value = scopes_.value_of_tag(tag);
-    const mustache::data& data = made_.emplace_back(as_data(value));
-    sources_[&data] = &value;
-    for (std::size_t place = 0; value.is_array() && place < value.size(); ++place) {
-      sources_[&data.list_value()[place]] = &value[place];
+    if (!value.is_array()) {
+      latest_source_ = &value;
+      latest_ = as_data(value);
+      return &latest_;
     }
-    return &data;
+    // Only a list is still read after the next tag has been asked for.
+    const mustache::data& list = lists_.emplace_back(mustache::list(value.size(), true));
+    for (std::size_t place = 0; place < value.size(); ++place) {
+      items_[&list.list_value()[place]] = &value[place];
+    }
+    return &list;
   }
 
  private:
   static mustache::data as_data(const Json& value) {
-    if (value.is_array()) {
-      return mustache::list(value.size(), true);
-    }
     if (value.is_object()) {
       return true;
     }
@@ -96,8 +113,10 @@ class JsonContext : public mustache::basic_context<std::string> {
   }
 
   TemplateScopes& scopes_;
-  mutable std::deque<mustache::data> made_;
-  mutable std::unordered_map<const mustache::data*, const Json*> sources_;
+  mutable mustache::data latest_;
+  mutable const Json* latest_source_ = nullptr;
+  mutable std::deque<mustache::data> lists_;
+  mutable std::unordered_map<const mustache::data*, const Json*> items_;
 };
 
 }  // namespace
