@@ -132,6 +132,17 @@ test("a tap on the heat map shows the pair's link on the screen", async () => {
   }
 });
 
+test("until a cell is chosen, nothing covers the heat map's names", async () => {
+  const reader = await newTab({ ...phone, viewport: { width: 390, height: 760 } });
+  await open('heatmap/', reader);
+  const [map, hint] = [
+    await reader.locator('#map').boundingBox(),
+    await reader.locator('.readout').boundingBox(),
+  ];
+  assert.ok(map.y + map.height > 760 && hint.y >= map.y + map.height - 1);
+  await reader.close();
+});
+
 test('the accuracy page leads with the error on sources that were left out', async () => {
   await open('accuracy/');
   const manual = readText(sourceRoot, 'docs/accuracy.md');
