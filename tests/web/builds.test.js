@@ -63,3 +63,22 @@ test('the search answers for the file that a name means', async () => {
     assert.equal(await search(typed, `?build=${label}`), `${label}: ${fit.text}`);
   }
 });
+
+test("a published file is one of the page's choices, with the command that show gives", async () => {
+  await open(pair);
+  await drawn(tab, () => tab.selectOption('#quant', 'UD-IQ2_M'));
+  assert.equal(tab.url(), `${host.url}${pair}?build=UD-IQ2_M`);
+  await drawn(tab, () => tab.reload());
+  assert.equal(await tab.inputValue('#quant'), 'UD-IQ2_M');
+  assert.equal(
+    await tab.textContent('[data-section=commands] code'),
+    grid.show(model, 'm4-24gb', { quant: 'UD-IQ2_M' }).plan.command,
+  );
+  await drawn(tab, () => tab.click('#workload-agentic_coding'));
+  assert.doesNotMatch(await tab.textContent('.hero'), /tok\/s/);
+
+  const [{ label, command }] = grid.sql(`SELECT label, command FROM plans WHERE workload = 'coding'
+    AND hardware = 'rtx-3060-12gb' AND context_tokens = 65536 AND installed_ram_gib = 16`);
+  await open(`can-run/${model}-on-rtx-3060-12gb/?build=${label}&context=65536&ram=16`);
+  assert.equal(await tab.textContent('[data-section=commands] code'), command);
+});

@@ -96,6 +96,56 @@ test('the answer follows the RAM, which is remembered until a link promises anot
   await assertAnswers(planOf('gpt-oss-120b', 'rtx-3060-12gb'), reader);
 });
 
+test('a chosen file stays chosen, and shows no figure that belies the context or the RAM', async () => {
+  const reader = await newTab();
+  const [model, hardware] = ['gemma-3-27b', 'rtx-3060-12gb'];
+  const [plain] = grid.sql(`SELECT * FROM results
+    WHERE model = '${model}' AND hardware = '${hardware}' AND workload = 'coding' AND quant = 'Q8_0'`);
+  assert.ok(plain.host_ram_gib > 16);
+  async function assertUnanswered(verdict, quant) {
+    assert.match(await reader.textContent('.verdict'), verdict);
+    assert.equal(await reader.inputValue('#quant'), quant);
+    assert.equal(await reader.locator('[data-figure], [data-section=costs]').count(), 0);
+    assert.match(await reader.textContent('[data-section=commands] code'), /^fitgrid show /);
+  }
+  await open(`can-run/${model}-on-${hardware}/?quant=Q8_0`, reader);
+  await drawn(reader, () => reader.selectOption('#ram', '128'));
+  assertShows(await reader.textContent('[data-figure=decode_tok_s]'), plain.decode_tok_s, 'tok/s');
+  assert.match(await reader.textContent('.hero'), /out of the 128\.0 GiB/);
+  assert.doesNotMatch(await reader.textContent('.hero'), /32\.0 GiB/);
+  await drawn(reader, () => reader.selectOption('#ram', '16'));
+  await assertUnanswered(/Needs more RAM/, 'Q8_0');
+  await drawn(reader, () => reader.click('.hero a:has-text("best plan")'));
+  await assertAnswers(planOf(model, hardware, { ram: 16 }), reader);
+
+  // What is too heavy with the usual RAM may run with more.
+  await open('can-run/gpt-oss-120b-on-rtx-3060-12gb/?quant=Q8_0&ram=256', reader);
+  await assertUnanswered(/Not worked out/, 'Q8_0');
+
+  const pair = ['llama-3.1-8b', 'rtx-4090-24gb'];
+  await open(`can-run/${pair.join('-on-')}/?quant=Q4_K_M&ram=64`, reader);
+  await reader.focus('#context');
+  await drawn(reader, () => reader.keyboard.press('ArrowRight'));
+  assert.equal(await reader.textContent('output'), '32K');
+  await assertUnanswered(/Fits at 32K/, 'Q4_K_M');
+  const asked = grid.show(...pair, { quant: 'Q4_K_M', context: 32768 });
+  assert.equal(asked.fit.code, 'runs_well');
+  const long = planOf(...pair, { context: 32768 });
+  await drawn(reader, () => reader.selectOption('#quant', long.quant));
+  await assertAnswers(long, reader);
+  await reader.close();
+});
+
+test('a card with choices says what the page at the same address says', async () => {
+  await open('embed/?pair=gemma-3-27b-on-rtx-4090-24gb&workload=chat&context=100K');
+  const { decode_tok_s } = planOf('gemma-3-27b', 'rtx-4090-24gb', { context: 131072 });
+  const text = await tab.innerText('.card');
+  assertShows(/[\d.]+ tok\/s/.exec(text)[0], decode_tok_s, 'tok/s');
+  assert.match(text, /Coding/);
+  await open('embed/?pair=gemma-3-27b-on-rtx-4090-24gb&quant=Q8_0&context=131072');
+  assert.doesNotMatch(await tab.innerText('.card'), /tok\/s/);
+});
+
 test('no choice moves its control, takes the focus or closes the open command', async () => {
   for (const options of [phone, {}]) {
     const reader = await newTab(options);

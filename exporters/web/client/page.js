@@ -6,7 +6,7 @@
 import { commands, crowd, faq, improvements, limits, marks, trades, upgrades } from './advice.js';
 import { builds } from './builds.js';
 import { costs } from './costs.js';
-import { contextLadder, plan, plansByRam, serving } from './plan.js';
+import { contextLadder, holdsWith, plan, plansByRam, serving } from './plan.js';
 import { priceNote } from './prices.js';
 import { alternatives, bestHardware, moreModels } from './rankings.js';
 import { members } from './rows.js';
@@ -148,7 +148,10 @@ export function buildPage(results, deviceSummary, choice) {
   const { hardware } = deviceSummary;
   const { quant, workload = defaults.workload, mode = defaults.mode } = choice;
   // A quant's results are for the workload's context and the device's own RAM.
-  const { context, ram } = quant ? {} : choice;
+  const plain = quant && results.result(hardware, workload, quant);
+  const context = plain ? undefined : choice.context;
+  const holds = !plain || holdsWith(plain, indexes.hardware.get(hardware), choice.ram);
+  const ram = holds ? choice.ram : undefined;
   /** @type {(use: string) => FullResult} */
   const resultFor = (use) =>
     quant ? results.result(hardware, use, quant) : results.planOrBest(hardware, use, { ram });

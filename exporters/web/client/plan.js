@@ -7,6 +7,26 @@ import { members } from './rows.js';
 
 export const usualRamSizes = [16, 32, 64, 128, 256];
 
+/** @param {Doc.Fit} fit */
+export const isOnDevice = (fit) => fit === 'runs_well' || fit === 'tight_fit';
+
+/**
+ * Whether a result for the device's usual RAM is also true with `ram` GiB. The system keeps no more
+ * of a smaller RAM for itself.
+ * @param {Pick<FullResult, 'fit' | 'runtime' | 'required_gib'> & Partial<Pick<FullResult, 'available_gib' | 'host_ram_gib' | 'usable_host_ram_gib'>>} result
+ * @param {{ host_ram_gib: number | null }} device
+ * @param {number} [ram]
+ */
+export function holdsWith(result, { host_ram_gib: usual }, ram) {
+  const { fit, runtime, required_gib } = result;
+  if (ram === undefined || usual === null || runtime !== 'llama.cpp') return true;
+  if (isOnDevice(fit) || fit === 'unsupported') return true;
+  if (fit === 'too_heavy') return ram <= usual || required_gib > Number(result.available_gib) + ram;
+  return (
+    ram >= usual || Number(result.host_ram_gib) <= Number(result.usable_host_ram_gib) - usual + ram
+  );
+}
+
 /**
  * The words of those of a need's tunings that the group has any for.
  * @type {(words: Words, group: string, need: Need) => string[]}

@@ -28,6 +28,7 @@ function gist({ words, hardware, data }, template, facts) {
     const message = words.text('badge', 'runs', { ...result, fit_text, speed_digits });
     return [facts.hardware.name, result.decode_tok_s ? message : fit_text, result.fit];
   }
+  if (facts.unanswered) return [facts.hardware.name, facts.unanswered.headline, 'unknown'];
   if (template !== 'model') return ['fitgrid', words.text('viewer', 'not_found'), 'unknown'];
   const sizes = facts.rows.map((/** @type {any} */ row) => hardware.get(row.hardware).memory_gib);
   const label = words.text('badge', 'model');

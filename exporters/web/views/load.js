@@ -27,7 +27,8 @@ function tokensIn(typed) {
 
 /**
  * With "Chat" as "chat", and without choices that the site does not have. RAM is rounded down to a
- * size that has plans. Only the default workload has plans for other contexts, and no quant has.
+ * size that has plans. Only the default workload has plans for other contexts. A pair's `quant`
+ * may be any label.
  * @type {(site: BriefSite, route: Route) => Route}
  */
 function forgiven(site, route) {
@@ -48,13 +49,14 @@ function forgiven(site, route) {
   const sizes = site.data.site.ram_sizes_gib;
   const ram = parseFloat(route.query.ram ?? '');
   const { workload, mode, quant } = Object.fromEntries(choices);
-  const [context, min_context] = [!quant && route.query.context, route.query.min_context].map(
-    (typed) => (typed && site.data.site.has_contexts ? tokensIn(typed) : undefined),
+  const [context, min_context] = [route.query.context, route.query.min_context].map((typed) =>
+    typed && site.data.site.has_contexts ? tokensIn(typed) : undefined,
   );
   return changed(route, {
     workload: context || min_context ? undefined : workload,
     mode,
     quant,
+    build: (route.view === 'can-run' && !quant && route.query.quant) || route.query.build,
     ram: sizes.findLast((size) => size <= ram)?.toString(),
     context,
     min_context,

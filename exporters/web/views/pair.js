@@ -1,39 +1,12 @@
-/** @import { BuildLine, Page } from '../schemas/fitgrid.js' */
+/** @import { Page } from '../schemas/fitgrid.js' */
 /** @import { Route } from './routes.js' */
 /** @import { BriefSite, Choice, Shown } from './site.js' */
-import { labelKey } from '../client/build-name.js';
 import { splitPageSlug } from '../client/dataset.js';
+import { fileAnswer, fileIn } from './file.js';
 import { modelView } from './rankings.js';
 import { changed, NotFound } from './routes.js';
 import { withCatalog } from './site.js';
 import { variantNamed, variantView } from './variant.js';
-
-/**
- * The line that a label or an Ollama tag means. A GGUF and an MLX repo may both have a BF16.
- * @type {(lines: BuildLine[], typed: string) => BuildLine | undefined}
- */
-function lineOf(lines, typed) {
-  const alike = lines.filter(
-    ({ label, repo }) => repo === typed || labelKey(label) === labelKey(typed),
-  );
-  const isMlx = /^mlx|\dbit$/i.test(typed);
-  return (
-    alike.find(({ label }) => label === typed) ??
-    alike.find(({ runtime }) => (runtime === 'mlx') === isMlx)
-  );
-}
-
-/**
- * The grid's quant that a label which is not on record means. Ollama's tags are Q4_K_M as a rule.
- * @type {(site: BriefSite, typed: string) => string | undefined}
- */
-function gridQuantOf(site, typed) {
-  const key = labelKey(typed.includes(':') ? 'Q4_K_M' : typed).replace(/-(4bit|int4)$/, '');
-  const isMlx = /^mlx|^\dbit$/i.test(typed);
-  return site.quants.all.find(
-    ({ slug, runtime }) => labelKey(slug) === key && (runtime === 'mlx') === isMlx,
-  )?.slug;
-}
 
 /**
  * What the layout says of a pair. It mirrors exporters/formats/site/site_pages.cpp.
@@ -86,48 +59,37 @@ export async function pairView(site, route, choice) {
   const { model, hardware, label } = await pairIn(site, route, typed);
   if (!hardware)
     return modelView(await withCatalog(site), { ...route, view: 'model', slug: model }, choice);
-  const here = { ...route, slug: `${model}-on-${hardware}` };
-  let { quant } = choice;
-  const build = quant ? undefined : route.query.build || label;
-  if (build) {
-    const page = await site.data.page(model, hardware, {
-      workload: choice.workload,
-      mode: choice.mode,
-    });
-    const named = lineOf(page.builds, build);
-    quant = named ? (named.has_page ? named.quant : undefined) : gridQuantOf(site, build);
-    if (!quant) {
-      const file = named?.label ?? build;
-      const ask = `fitgrid show ${model} ${hardware} --quant '${file.replaceAll("'", '')}'`;
-      const best_href = site.address(changed(here, { build: undefined }));
-      const facts = { ...page, named, typed: file, ask, best_href };
-      return {
-        template: 'build',
-        facts,
-        route: changed(here, { build }),
-        head: headOf(site, page),
-      };
-    }
-  }
-  const [{ shard }] = await Promise.all([
+  const [results] = await Promise.all([
     site.data.results(model, hardware),
     site.data.summary(hardware, choice.workload),
   ]);
-  const rungs = choice.context && !quant ? shard.tasks.filter(({ is_rung }) => is_rung) : [];
+  const rungs = choice.context ? results.shard.tasks.filter(({ is_rung }) => is_rung) : [];
   const rung = rungs.find((each) => each.context_tokens >= Number(choice.context)) ?? rungs.at(-1);
   const context = rung?.is_usual ? undefined : rung?.context_tokens;
   const ram = site.hardware.get(hardware).host_ram_gib === null ? undefined : choice.ram;
-  const page = await site.data.page(model, hardware, { ...choice, quant, context, ram });
-  const lacks_ram = quant && Number(page.memory.host_ram_gib) > Number(ram);
-  return {
-    template: 'pair',
-    facts: { ...page, lacks_ram },
-    head: headOf(site, page),
-    route: changed(here, {
-      quant,
-      build: undefined,
+  const chosen = { ...choice, quant: undefined, context, ram };
+  const best = await site.data.page(model, hardware, chosen);
+  const file = fileIn(site, best, choice.quant, route.query.build || label);
+  const here = changed(
+    { ...route, slug: best.slug },
+    {
+      quant: file?.quant,
+      build: file?.quant ? undefined : file?.label,
       context: context?.toString(),
       ram: ram?.toString(),
-    }),
+    },
+  );
+  const { page = best, facts } = file
+    ? await fileAnswer(site, here, chosen, results, best, file)
+    : {};
+  return {
+    template: facts ? 'build' : 'pair',
+    facts: {
+      ...page,
+      ...facts,
+      choice: page === best ? chosen : { ...chosen, quant: file?.quant },
+    },
+    head: headOf(site, page),
+    route: here,
   };
 }

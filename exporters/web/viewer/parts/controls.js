@@ -35,7 +35,7 @@ export function earlyChoices() {
 /** @param {Route} route */
 export function setControls({ query }) {
   for (const control of namedControls()) {
-    const value = query[control.name];
+    const value = query[control.name] ?? query[String(control.dataset.also)];
     if (control.type === 'range') control.value = control.defaultValue;
     else if (control.type === 'radio')
       control.checked = value ? control.value === value : control.defaultChecked;

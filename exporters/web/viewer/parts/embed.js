@@ -6,12 +6,13 @@ import { h, one } from './dom.js';
  * The HTML that puts this page's card on another site.
  * @param {Route} route
  */
-export function showSnippet({ slug, query: { quant, workload, context, ram } }) {
+export function showSnippet({ slug, query: { quant, build, workload, context, ram } }) {
   const section = one('[data-section=embed]');
   if (!section) return;
   const query = new URLSearchParams({
     pair: slug,
     ...(quant && { quant }),
+    ...(build && { build }),
     ...(workload && { workload }),
     ...(context && { context }),
     ...(ram && { ram }),
