@@ -103,7 +103,7 @@ std::vector<nlohmann::json> RepoFolder::builds_of(const RepoInfo& repo,
   } else if (!quantization.empty() && !quantization.starts_with("MLX")) {
     builds.clear();
   } else if (builds.empty() && repo.has_safetensors && !repo.is_quantized) {
-    builds = presumed_files(batch_, known_.quants(), repo.id, false);
+    builds = presumed_files(batch_, known_.quants(), repo.id);
   }
   return builds;
 }

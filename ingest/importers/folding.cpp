@@ -59,7 +59,8 @@ VariantDraft variant_of_repo(Batch& batch, const std::string& repo, const KnownS
 }
 
 std::vector<nlohmann::json> presumed_files(Batch& batch, const std::vector<Quant>& quants,
-                                           const std::string& repo, bool is_gguf) {
+                                           const std::string& repo,
+                                           std::optional<Container> stated) {
   std::vector<nlohmann::json> files = batch.tables.query(
       "SELECT quant, label, role, file_name, max(weights_bytes) AS weights_bytes FROM builds "
       "WHERE repo = ? AND (quant NOT NULL OR role <> 'weights') "
@@ -69,8 +70,7 @@ std::vector<nlohmann::json> presumed_files(Batch& batch, const std::vector<Quant
     return files;
   }
   const BuildName name = build_name(repo);
-  const Container container =
-      is_gguf ? Container::gguf : name.container.value_or(Container::safetensors);
+  const Container container = stated.value_or(name.container.value_or(Container::safetensors));
   if (container == Container::gguf && name.label.empty()) {
     return batch.tables.query(
         "SELECT DISTINCT value AS quant FROM publishers, json_each(usual_quants) "

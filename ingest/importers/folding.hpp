@@ -20,7 +20,8 @@ VariantDraft variant_of_repo(Batch& batch, const std::string& repo, const KnownS
 
 // For a repo whose files are not listed: those on record, or else what its name stands for.
 std::vector<nlohmann::json> presumed_files(Batch& batch, const std::vector<Quant>& quants,
-                                           const std::string& repo, bool is_gguf);
+                                           const std::string& repo,
+                                           std::optional<Container> stated = std::nullopt);
 
 // Takes out the files that cannot be this model in their quant, and gives their labels.
 std::vector<std::string> take_foreign_files(std::vector<nlohmann::json>& files,

@@ -269,7 +269,7 @@ class ListLoader {
     VariantDraft draft =
         variant_of_repo(batch_, model.repo, stays ? *before : base->model, "", Origin::list);
     draft.downloads = model.downloads;
-    draft.files = presumed_files(batch_, known_.quants(), model.repo, false);
+    draft.files = presumed_files(batch_, known_.quants(), model.repo);
     batch_.variants.put(std::move(draft));
     return true;
   }

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "ingest/importers/prepare.hpp"
@@ -60,6 +62,21 @@ void within_field(const std::string& field, const std::function<void()>& step) {
   }
 }
 
+std::int64_t stated_bytes(const std::string& label, nlohmann::json size) try {
+  constexpr double most_bytes = 1e15;
+  if (size.is_string()) {
+    size = cell_number({size.get<std::string>()}, {}, Quantity::bytes).value_or(0);
+  }
+  if (!size.is_number() || size <= 0 || size > most_bytes ||
+      size != std::round(size.get<double>())) {
+    throw FieldError(
+        "files", fmt::format("{} needs its size, in bytes or as in \"4.92 GB\"", in_quotes(label)));
+  }
+  return std::llround(size.get<double>());
+} catch (const CellError& error) {
+  throw FieldError("files", fmt::format("{}: {}", in_quotes(label), error.what()));
+}
+
 nlohmann::json checked_files(const nlohmann::json& files, KnownNames& known) {
   nlohmann::json checked = nlohmann::json::object();
   for (auto file = files.begin(); file != files.end(); ++file) {
@@ -97,13 +114,10 @@ void find_model_slug(Draft& draft, KnownNames& known) {
 
 // "files": {"Q4_K_M": 4920739232}, or with {"weights_bytes", "repo", "file_name"} for the number.
 nlohmann::json file_entry(const std::string& label, const nlohmann::json& stated) {
-  constexpr double most_bytes = 1e15;
-  const nlohmann::json size =
-      stated.is_object() ? stated.value("weights_bytes", nlohmann::json()) : stated;
-  if (!size.is_number_integer() || size <= 0 || size > most_bytes) {
-    throw FieldError("files", fmt::format("{} needs its size in bytes", in_quotes(label)));
-  }
-  nlohmann::json kept = {{"weights_bytes", size}};
+  nlohmann::json kept = {
+      {"weights_bytes",
+       stated_bytes(
+           label, stated.is_object() ? stated.value("weights_bytes", nlohmann::json()) : stated)}};
   for (const char* name : {"repo", "file_name"}) {
     if (stated.contains(name) && stated[name].is_string()) {
       kept[name] = stated[name];

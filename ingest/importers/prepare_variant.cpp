@@ -19,11 +19,14 @@ const KnownShape& model_of_variant_record(const std::string& typed, Batch& batch
     return *model;
   }
   // A tune of a tune has the same shape.
-  if (const nlohmann::json variant = batch.variants.with_slug(lower_case(typed));
-      !variant.is_null()) {
+  const nlohmann::json of_repo = model_of_repo(batch.tables, typed);
+  nlohmann::json variant = batch.variants.with_slug(lower_case(typed));
+  if (variant.is_null() && of_repo.is_null() && is_repo_id(typed)) {
+    variant = batch.variants.of_repo(typed);
+  }
+  if (!variant.is_null()) {
     return *batch.shapes.find(variant["model"]);
   }
-  const nlohmann::json of_repo = model_of_repo(batch.tables, typed);
   return *batch.shapes.find(of_repo.is_null() ? known.model(typed, "variant_of").slug
                                               : of_repo["slug"].get<std::string>());
 }
@@ -47,34 +50,53 @@ std::optional<std::string> repo_of_files(const nlohmann::json& fields) {
   if (stated.empty()) {
     return std::nullopt;
   }
-  const auto& [field, repo] = stated.front();
-  if (!repo.is_string() || !is_repo_id(repo.get<std::string>()) ||
-      repo.get<std::string>().starts_with('-')) {
-    throw FieldError(field, fmt::format("{} is not a Hub repo's id", shortened(repo.dump())));
+  const auto& [field, typed] = stated.front();
+  std::string repo = typed.is_string() ? typed.get<std::string>() : "";
+  repo = is_repo_id(repo) ? repo : build_name(repo).repo.value_or("");  // from its address
+  if (!is_repo_id(repo) || repo.starts_with('-')) {
+    throw FieldError(field, fmt::format("{} is not a Hub repo's id", shortened(typed.dump())));
   }
-  return repo.get<std::string>();
+  return repo;
 }
 
-nlohmann::json stated_variant_file(const std::string& label, const nlohmann::json& stated,
-                                   const VariantDraft& draft, Batch& batch, KnownNames& known) {
-  nlohmann::json file = file_entry(label, stated);
-  file.update({{"label", label}, {"model", draft.model}});
+std::optional<Container> stated_container(const nlohmann::json& fields) {
+  if (fields.contains("mlx_repo") && !fields.contains("gguf_repo")) {
+    return Container::mlx;
+  }
+  return fields.contains("gguf_repo") ? std::optional(Container::gguf) : std::nullopt;
+}
+
+std::string presumed_local_name(const VariantDraft& draft, const std::string& label) {
+  return fmt::format("{}-{}.gguf", draft.slug, label);
+}
+
+// `key` is a label, or the name of a GGUF. It gets no quant if its label says nothing known.
+nlohmann::json stated_variant_file(const std::string& key, const nlohmann::json& stated,
+                                   const VariantDraft& draft, std::optional<Container> container,
+                                   KnownNames& known) {
+  nlohmann::json file = stated.is_null() ? nlohmann::json::object() : file_entry(key, stated);
+  const bool is_name = lower_case(key).ends_with(".gguf");
+  const std::string label = is_name ? build_name(key).label : key;
+  file["model"] = draft.model;
+  if (!label.empty()) {
+    file["label"] = label;
+  }
+  if (is_name) {
+    file.emplace("file_name", key);
+  }
   if (file.contains("file_name")) {
     describe_companion(file);
+    container = build_name(file["file_name"].get<std::string>()).container;
   } else if (lower_case(label).starts_with("mmproj")) {
     throw FieldError("files", fmt::format("{} needs its file_name", in_quotes(label)));
   } else if (!draft.repo) {
-    file["file_name"] = fmt::format("{}-{}.gguf", draft.slug, label);
+    file["file_name"] = presumed_local_name(draft, label);
+    container = Container::gguf;
   }
-  const std::optional<Container> container =
-      build_name(file.value("file_name", draft.repo.value_or(""))).container;
   const Quant* quant = quant_of_label(known.quants(), label, container);
   quant = quant != nullptr ? quant : quant_of_label(known.quants(), label);
-  if (quant == nullptr && file.contains("file_name")) {
-    quant = nearest_quant(batch.tables, known.quants(), file, container);
-  }
-  if (quant != nullptr || !file.contains("role")) {
-    file["quant"] = (quant != nullptr ? *quant : known.quant(label, "files")).slug;
+  if (quant != nullptr) {
+    file["quant"] = quant->slug;
   }
   if (lower_case(file.value("label", "")) == lower_case(file.value("quant", ""))) {
     file.erase("label");
@@ -82,30 +104,37 @@ nlohmann::json stated_variant_file(const std::string& label, const nlohmann::jso
   return file;
 }
 
-void take_stated_files(VariantDraft& draft, const nlohmann::json& files, Batch& batch,
-                       KnownNames& known) {
-  if (!files.is_object()) {
-    throw FieldError("files", "must be a JSON object");
-  }
+void take_stated_files(VariantDraft& draft, const nlohmann::json& files,
+                       std::optional<Container> container, Batch& batch, KnownNames& known) {
+  container = container ? container : build_name(draft.repo.value_or("")).container;
   draft.files.clear();
-  for (const auto& [label, stated] : files.items()) {
-    draft.files.push_back(stated_variant_file(label, stated, draft, batch, known));
+  for (const auto& [key, stated] : files.items()) {
+    draft.files.push_back(stated_variant_file(key, stated, draft, container, known));
+  }
+  // Real repos hold labels such as Q4_0_4_4. Alone and with no stated name, one is likelier a slip.
+  const bool has_known =
+      std::ranges::any_of(draft.files, [](auto& file) { return file.contains("quant"); });
+  for (nlohmann::json& file : draft.files) {
+    if (file.contains("quant") || file.contains("role")) {
+      continue;
+    }
+    const std::string label = file.value("label", "");
+    const std::string presumed = presumed_local_name(draft, label);
+    const Quant* quant =
+        has_known || file.value("file_name", presumed) != presumed
+            ? nearest_quant(batch.tables, known.quants(), file, container.value_or(Container::gguf))
+            : nullptr;
+    file["quant"] = (quant != nullptr ? *quant : known.quant(label, "files")).slug;
   }
 }
 
-VariantDraft draft_of_stored(const nlohmann::json& row) {
-  VariantDraft draft{.slug = row["slug"],
-                     .name = row["name"],
-                     .model = row["model"],
-                     .relation = stored_enum<Relation>(row["relation"].get<std::string>()),
-                     .files = files_of_variant(row)};
-  if (row.contains("repo")) {
-    draft.repo = row["repo"];
+// As labels without sizes.
+nlohmann::json usual_files(Batch& batch, KnownNames& known) {
+  nlohmann::json files = nlohmann::json::object();
+  for (const nlohmann::json& file : presumed_files(batch, known.quants(), "", Container::gguf)) {
+    files[file["quant"].get<std::string>()] = nullptr;
   }
-  if (row.contains("context_limit")) {
-    draft.context_limit = row["context_limit"].get<int>();
-  }
-  return draft;
+  return files;
 }
 
 std::string slug_of_variant(const nlohmann::json& fields, const std::optional<std::string>& repo,
@@ -155,7 +184,9 @@ void put_variant_record(const nlohmann::json& fields, Batch& batch, KnownNames& 
   VariantDraft draft =
       stored.is_null()
           ? VariantDraft{.slug = slug, .name = repo ? repo->substr(repo->find('/') + 1) : slug}
-          : draft_of_stored(stored);
+          : draft_of_variant(stored);
+  draft.origin = Origin::user;
+  draft.revision.reset();
   const KnownShape& model =
       model_of_variant_record(fields.value("variant_of", draft.model), batch, known);
   draft.model = model.slug;
@@ -163,9 +194,19 @@ void put_variant_record(const nlohmann::json& fields, Batch& batch, KnownNames& 
   draft.repo = repo ? repo : draft.repo;
   take_variant_figures(draft, fields);
   if (fields.contains("files")) {
-    take_stated_files(draft, fields["files"], batch, known);
+    take_stated_files(draft, fields["files"], stated_container(fields), batch, known);
   } else if (has_moved) {
-    draft.files = presumed_files(batch, known.quants(), *repo, fields.contains("gguf_repo"));
+    draft.files = presumed_files(batch, known.quants(), *repo, stated_container(fields));
+  } else if (stored.is_null()) {
+    take_stated_files(draft, usual_files(batch, known), Container::gguf, batch, known);
+  }
+  if (draft.files.empty()) {
+    batch.warn("files", "its repo's name states no quant that a runtime here loads. List them");
+  }
+  if (fields.contains("benchmarks")) {
+    batch.warn("benchmarks",
+               "not read: a variant has its model's quality. To have it rated, "
+               "make it a model of its own");
   }
   if (const auto foreign = take_foreign_files(draft.files, model, known.quants());
       !foreign.empty()) {

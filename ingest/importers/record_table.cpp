@@ -56,10 +56,31 @@ class RecordTable {
     for (const TableRow* row : variant_rows_) {
       batch_.attempt({table_.file, row->line, label_of(*row)}, [&] {
         Draft draft{kind_, source_.origin, source_.loaded_from(), reader_.fields_in(*row)};
+        refuse_contradicted_variant(*row, draft.fields);
         take_identity(draft, *row);
         draft.defaults.update(draft.fields);
         put_variant_record(draft.defaults, batch_, with_new_models);
       });
+    }
+  }
+
+  // Letting the later row win would hide a mistake.
+  void refuse_contradicted_variant(const TableRow& row, const nlohmann::json& fields) {
+    constexpr std::array keys = {"slug", "gguf_repo", "mlx_repo", "hf_repo"};
+    const auto* key = std::ranges::find_if(keys, [&](auto* it) { return fields.contains(it); });
+    if (key == keys.end()) {
+      return;
+    }
+    const TableRow* first =
+        first_variant_rows_.try_emplace(lower_case(fields[*key].get<std::string>()), &row)
+            .first->second;
+    const nlohmann::json earlier =
+        first == &row ? nlohmann::json::object() : reader_.fields_in(*first);
+    for (const auto& [field, value] : earlier.items()) {
+      if (fields.value(field, value) != value) {
+        throw FieldError(
+            field, fmt::format("differs from line {}, which has the same {}", first->line, *key));
+      }
     }
   }
 
@@ -248,6 +269,7 @@ class RecordTable {
   std::optional<PriceRows> prices_;
   std::map<std::string, int> rows_by_name_;
   std::vector<const TableRow*> variant_rows_;
+  std::map<std::string, const TableRow*> first_variant_rows_;  // by slug, or else by repo
 };
 
 }  // namespace

@@ -85,6 +85,7 @@ SourceReading::SourceReading(Batch& batch, std::string source, TurnedDown* turne
   if (turned_down_ == nullptr) {
     return;
   }
+  withdrawn_variants_ = batch_.variants.withdraw(source_, *turned_down_);
   for (const json& row : turned_down_->catalog.query(
            "SELECT about, said FROM readings WHERE source = ?", {source_})) {
     json said = json::parse(row["said"].get<std::string>());
@@ -211,7 +212,9 @@ void SourceReading::settle(RecordKind kind, const json& said) {
 }
 
 void SourceReading::finish() {
-  std::size_t unsaid = 0;
+  auto unsaid = std::ranges::count_if(withdrawn_variants_, [&](const std::string& slug) {
+    return batch_.variants.is_as_published(slug, turned_down_->published);
+  });
   for (const auto& entry : withdrawn_) {
     const json& said = entry.second;
     if (has_slug(kind_of(said))) {

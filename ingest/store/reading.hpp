@@ -5,6 +5,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "ingest/store/tables.hpp"
 #include "ingest/validation/draft.hpp"
@@ -28,6 +29,8 @@ class SourceReading {
   // `source` is its whole path.
   SourceReading(Batch& batch, std::string source, TurnedDown* turned_down);
 
+  [[nodiscard]] const std::string& source() const { return source_; }
+
   void note(const Draft& draft);
 
   // Once all sources are loaded, since another may now state what this one no longer does.
@@ -45,6 +48,7 @@ class SourceReading {
   // Both by what they are about.
   std::map<std::string, nlohmann::json> said_;
   std::map<std::string, nlohmann::json> withdrawn_;
+  std::vector<std::string> withdrawn_variants_;
 };
 
 }  // namespace fitgrid

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "ingest/store/batch.hpp"
+#include "ingest/store/reading.hpp"
 #include "ingest/validation/slugs.hpp"
 #include "schema/records/build_name.hpp"
 #include "schema/support/checksum.hpp"
@@ -22,6 +23,11 @@ constexpr std::string_view variant_rows =
 template <class Value>
 nlohmann::json value_or_null(const std::optional<Value>& value) {
   return value ? nlohmann::json(*value) : nlohmann::json();
+}
+
+template <class Value>
+std::optional<Value> value_if_any(const nlohmann::json& row, const char* column) {
+  return row.contains(column) ? std::optional(row[column].get<Value>()) : std::nullopt;
 }
 
 // What its files' names start with. It goes into stored commands as it is, so it needs no quotes.
@@ -79,12 +85,16 @@ bool is_alike_in_size(std::int64_t bytes, std::int64_t other_bytes) {
   return std::abs(bytes - other_bytes) <= bytes / parts;
 }
 
+nlohmann::json variant_with_slug(CatalogTables& tables, const std::string& slug) {
+  static const std::string sql = fmt::format("{} WHERE slug = ?", variant_rows);
+  auto rows = tables.query(sql, {slug});
+  return rows.empty() ? nlohmann::json() : std::move(rows.front());
+}
+
 }  // namespace
 
 nlohmann::json VariantStore::with_slug(const std::string& slug) {
-  static const std::string sql = fmt::format("{} WHERE slug = ?", variant_rows);
-  auto rows = batch_.tables.query(sql, {slug});
-  return rows.empty() ? nlohmann::json() : std::move(rows.front());
+  return variant_with_slug(batch_.tables, slug);
 }
 
 nlohmann::json VariantStore::of_repo(const std::string& repo) {
@@ -152,6 +162,20 @@ void VariantStore::put(VariantDraft draft) {
     confirm(stored, draft.origin == Origin::hub ? draft.downloads : std::nullopt);
     return;
   }
+  const std::string slug = draft.slug;
+  const std::optional<std::int64_t> downloads = draft.downloads;
+  if (!write(std::move(draft),
+             batch_.reading != nullptr ? nlohmann::json(batch_.reading->source()) : nullptr)) {
+    confirm(stored, downloads);
+    return;
+  }
+  may_have_spare_lists_ = may_have_spare_lists_ || !stored.is_null();
+  ++(stored.is_null() ? batch_.report.variants.added : batch_.report.variants.updated);
+  batch_.change("DELETE FROM removed WHERE kind IN ('models', 'variants') AND slug = ?", {slug});
+}
+
+// False if it is stored so already.
+bool VariantStore::write(VariantDraft draft, const nlohmann::json& source) {
   if (const std::optional<int> limit = batch_.shapes.find(draft.model)->context_limit;
       limit && draft.context_limit >= limit) {
     draft.context_limit.reset();
@@ -166,39 +190,72 @@ void VariantStore::put(VariantDraft draft) {
       file["file_name"] = with_replaced(file["file_name"], *stem, stem_mark);
     }
   }
-  const std::int64_t list = list_for(draft);
-  const std::vector<nlohmann::json> written = batch_.tables.query(
-      "INSERT INTO variants VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE "
-      "SET "
-      "(name, repo, relation, file_list_id, file_stem, revision, origin) = (?2, ?3, ?4, ?5, ?6, "
-      "?7, "
-      "?8) WHERE (name COLLATE BINARY, repo COLLATE BINARY, relation, file_list_id, file_stem "
-      "COLLATE BINARY, revision, origin) IS NOT (?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id",
-      {draft.slug, draft.name, value_or_null(draft.repo), name_of(draft.relation), list,
-       value_or_null(stem), value_or_null(draft.revision), name_of(draft.origin)});
-  if (written.empty()) {
-    confirm(stored, draft.downloads);
-    return;
+  const int written = batch_.tables.change(
+      R"(INSERT INTO variants VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE
+         SET (name, repo, relation, file_list_id, file_stem, revision, origin, source)
+           = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+         WHERE (name COLLATE BINARY, repo COLLATE BINARY, relation, file_list_id,
+                file_stem COLLATE BINARY, revision, origin) IS NOT (?2, ?3, ?4, ?5, ?6, ?7, ?8))",
+      {draft.slug, draft.name, value_or_null(draft.repo), name_of(draft.relation), list_for(draft),
+       value_or_null(stem), value_or_null(draft.revision), name_of(draft.origin), source});
+  if (written > 0) {
+    batch_.note_change();
+    write_downloads(draft.slug, draft.downloads);
   }
-  may_have_spare_lists_ = may_have_spare_lists_ || !stored.is_null();
-  ++(stored.is_null() ? batch_.report.variants.added : batch_.report.variants.updated);
-  batch_.note_change();
-  batch_.change("DELETE FROM removed WHERE kind IN ('models', 'variants') AND slug = ?",
-                {draft.slug});
-  write_downloads(stored.is_null() ? written.front() : stored, draft.downloads);
+  return written > 0;
 }
 
 void VariantStore::confirm(const nlohmann::json& row, std::optional<std::int64_t> downloads) {
   ++batch_.report.variants.unchanged;
-  write_downloads(row, downloads);
+  if (row.value("downloads", nlohmann::json()) != value_or_null(downloads)) {
+    write_downloads(row["slug"], downloads);
+  }
 }
 
-void VariantStore::write_downloads(const nlohmann::json& row,
-                                   std::optional<std::int64_t> downloads) {
-  if (downloads && row.value("downloads", std::int64_t{-1}) != *downloads) {
-    batch_.change("INSERT OR REPLACE INTO variant_downloads VALUES (?, ?)",
-                  {row["id"], *downloads});
+void VariantStore::write_downloads(const std::string& slug, std::optional<std::int64_t> downloads) {
+  if (downloads) {
+    batch_.change(
+        "INSERT OR REPLACE INTO variant_downloads SELECT id, ? FROM variants WHERE slug = ?",
+        {*downloads, slug});
   }
+}
+
+bool VariantStore::is_as_published(const std::string& slug, CatalogTables& published) {
+  const auto content = [&](CatalogTables& tables) {
+    nlohmann::json row = variant_with_slug(tables, slug);
+    for (const char* field : {"id", "file_list_id", "downloads", "source"}) {
+      row[field] = nullptr;
+    }
+    return row;
+  };
+  return content(batch_.tables) == content(published);
+}
+
+std::vector<std::string> VariantStore::withdraw(const std::string& source,
+                                                TurnedDown& turned_down) {
+  std::vector<std::string> slugs;
+  for (const nlohmann::json& row :
+       turned_down.catalog.query("SELECT slug FROM variants WHERE source = ?", {source})) {
+    const std::string slug = row["slug"];
+    if (is_as_published(slug, turned_down.published) ||
+        batch_.tables.change("DELETE FROM variants WHERE (slug, source) = (?, ?)",
+                             {slug, source}) == 0) {
+      continue;
+    }
+    slugs.push_back(slug);
+    batch_.note_change();
+    may_have_spare_lists_ = true;
+    const nlohmann::json earlier = variant_with_slug(turned_down.published, slug);
+    if (!earlier.is_null() && batch_.shapes.find(earlier["model"]) != nullptr) {
+      write(draft_of_variant(earlier), earlier.value("source", nlohmann::json()));
+    }
+    if (!turned_down.published
+             .query("SELECT 1 FROM removed WHERE (kind, slug) = ('variants', ?)", {slug})
+             .empty()) {
+      batch_.change("INSERT OR IGNORE INTO removed VALUES ('variants', ?)", {slug});
+    }
+  }
+  return slugs;
 }
 
 void VariantStore::give_way(const std::string& slug, const std::string& repo) {
@@ -214,15 +271,24 @@ void VariantStore::finish() {
   }
 }
 
-std::vector<nlohmann::json> files_of_variant(const nlohmann::json& row) {
-  std::vector<nlohmann::json> files = nlohmann::json::parse(row["files"].get<std::string>());
-  for (nlohmann::json& file : files) {
+VariantDraft draft_of_variant(const nlohmann::json& row) {
+  VariantDraft draft{.slug = row["slug"],
+                     .name = row["name"],
+                     .repo = value_if_any<std::string>(row, "repo"),
+                     .model = row["model"],
+                     .relation = stored_enum<Relation>(row["relation"].get<std::string>()),
+                     .downloads = value_if_any<std::int64_t>(row, "downloads"),
+                     .context_limit = value_if_any<int>(row, "context_limit"),
+                     .files = nlohmann::json::parse(row["files"].get<std::string>()),
+                     .revision = value_if_any<std::string>(row, "revision"),
+                     .origin = stored_enum<Origin>(row["origin"].get<std::string>())};
+  for (nlohmann::json& file : draft.files) {
     if (row.contains("file_stem") && file.contains("file_name")) {
       file["file_name"] =
           with_replaced(file["file_name"], stem_mark, row["file_stem"].get<std::string>());
     }
   }
-  return files;
+  return draft;
 }
 
 }  // namespace fitgrid

@@ -17,6 +17,8 @@
 namespace fitgrid {
 
 class Batch;
+class CatalogTables;
+struct TurnedDown;
 
 struct VariantDraft {
   std::string slug;
@@ -50,12 +52,20 @@ class VariantStore {
   // For a slug and a repo that now are a model's.
   void give_way(const std::string& slug, const std::string& repo);
 
+  // Gives back to the variants that `source` changed in a catalog that was turned down what the
+  // published one says of them. Returns their slugs.
+  std::vector<std::string> withdraw(const std::string& source, TurnedDown& turned_down);
+
+  // Whether it is as it was published, or is in neither catalog.
+  [[nodiscard]] bool is_as_published(const std::string& slug, CatalogTables& published);
+
   // Drops the lists that are no longer in use.
   void finish();
 
  private:
+  bool write(VariantDraft draft, const nlohmann::json& source);
   std::int64_t list_for(const VariantDraft& draft);
-  void write_downloads(const nlohmann::json& row, std::optional<std::int64_t> downloads);
+  void write_downloads(const std::string& slug, std::optional<std::int64_t> downloads);
 
   Batch& batch_;
   // By model and outline: the id and the sizes of each list.
@@ -65,7 +75,7 @@ class VariantStore {
   bool may_have_spare_lists_ = false;
 };
 
-// The files of such a row, with their own names.
-std::vector<nlohmann::json> files_of_variant(const nlohmann::json& row);
+// What such a row says, with its files under their own names.
+VariantDraft draft_of_variant(const nlohmann::json& row);
 
 }  // namespace fitgrid

@@ -15,6 +15,7 @@ namespace fitgrid {
 namespace {
 
 constexpr std::string_view benchmark_prefix = "benchmarks_";
+constexpr std::string_view file_prefix = "files_";
 
 // These hold for one GPU, so "per GPU" says nothing new. A price is told apart by its reader.
 constexpr auto fields_of_one_gpu =
@@ -22,7 +23,15 @@ constexpr auto fields_of_one_gpu =
               "launch_price_usd", "usd", "usd_per_hour");
 
 bool has_figures(const Binding& binding) {
-  return !binding.benchmark.empty() || is_numeric(*binding.field);
+  return !binding.member.empty() || is_numeric(*binding.field);
+}
+
+// As it is spelled, since it goes into commands: "i1-IQ3_M" in "files.i1-IQ3_M (GB)".
+std::string label_in_header(std::string_view header) {
+  const std::string plain = plain_ascii(trimmed(header));
+  const std::string name = plain.substr(0, plain.find_first_of("(["));
+  return with_replaced(std::string(trimmed(name.substr(std::min(name.size(), file_prefix.size())))),
+                       " ", "_");
 }
 
 // "Date (DD/MM/YYYY)" settles its cells.
@@ -143,7 +152,7 @@ BoundColumns::BoundColumns(const Table& table, const FieldNames& names, const Co
   // "Price (EUR)" does no harm beside "Price (USD)".
   std::set<const RecordField*> sound;
   for (const Binding& binding : bindings_) {
-    sound.insert(binding.refusal || !binding.benchmark.empty() ? nullptr : binding.field);
+    sound.insert(binding.refusal || !binding.member.empty() ? nullptr : binding.field);
   }
   std::erase_if(bindings_, [&](const Binding& binding) {
     const bool gives_way = binding.refusal && sound.contains(binding.field);
@@ -192,8 +201,12 @@ bool BoundColumns::bind(std::size_t index, const ColumnMap& map) {
   } else if (key.starts_with(benchmark_prefix) && names_.named("benchmarks") != nullptr) {
     binding.field = names_.named("benchmarks");
     binding.distance = 1;
-    binding.benchmark = key.substr(benchmark_prefix.size());
+    binding.member = key.substr(benchmark_prefix.size());
     std::erase(words, "%");  // in which scores are kept
+  } else if (key.starts_with(file_prefix) && names_.named("files") != nullptr) {
+    binding.field = names_.named("files");
+    binding.distance = 1;
+    binding.member = label_in_header(binding.column.header);
   } else {
     return false;
   }

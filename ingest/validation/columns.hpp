@@ -28,8 +28,8 @@ struct Binding {
   std::size_t index = 0;  // of the table's column
   const RecordField* field = nullptr;
   int distance = 0;
-  TableColumn column;     // with its header's whole unit, and the decimal mark that all share
-  std::string benchmark;  // for a column such as "benchmarks.aa_index"
+  TableColumn column;  // with its header's whole unit, and the decimal mark that all share
+  std::string member;  // for a column such as "benchmarks.aa_index" or "files.Q4_K_M"
   std::vector<std::size_t> unit_columns;  // such as "Currency": their cells add to the unit
   std::optional<std::string> refusal;     // why none of its cells can be read
 };

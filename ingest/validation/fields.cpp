@@ -68,7 +68,8 @@ std::vector<RecordField> model_fields() {
           {.name = std::string(name), .type = type, .quantity = quantity, .is_column = false});
     }
   };
-  add(FieldType::json, Quantity::plain, {"config", "shape", "files"});
+  add(FieldType::json, Quantity::plain, {"config", "shape"});
+  add(FieldType::json, Quantity::bytes, {"files"});
   add(FieldType::text, Quantity::plain, {"gguf_repo", "lmstudio_repo", "mlx_repo", "ollama"});
   add(FieldType::text, Quantity::plain, {"same_shape_as", "parameters_of", "model_type"});
   add(FieldType::text, Quantity::plain, {"variant_of"});

@@ -100,7 +100,11 @@ ModelDescription description_from(const nlohmann::json& shape, const nlohmann::j
     size_b = *count / 1e9;
   }
   if (shape.is_null() && !size_b) {
-    throw FieldError("nominal_params_b", "missing: a model needs it, a config or a shape");
+    throw FieldError(
+        "nominal_params_b",
+        std::string("missing: a model needs it, a config or a shape") +
+            (record.contains("base_model") ? ". For a fine-tune of a known model, give variant_of"
+                                           : ""));
   }
   check_heads(shape);
   try {

@@ -75,6 +75,20 @@ json object_in(const Cell& cell) {
                                              : or_null(cell_text(cell));
 }
 
+// An object, or a list of labels whose sizes are not known.
+json files_in(const Cell& cell) {
+  if (trimmed(cell.text).starts_with('{')) {
+    return object_in(cell);
+  }
+  json files;
+  for (const json& labels : list_in(cell, {.type = FieldType::names})) {
+    for (const std::string& label : split_at(labels.get<std::string>(), ", ")) {
+      files[label] = nullptr;
+    }
+  }
+  return files;
+}
+
 json value_in(const Cell& cell, const TableColumn& column, const RecordField& field) {
   constexpr double largest_exact_count = 1e15;
   const Range plausible = plausible_range(field.name);
@@ -101,7 +115,7 @@ json value_in(const Cell& cell, const TableColumn& column, const RecordField& fi
     case FieldType::json:
       break;
   }
-  return object_in(cell);
+  return field.name == "files" ? files_in(cell) : object_in(cell);
 }
 
 // "7B", and a bare 7 too, is a marketed size and not a count.
@@ -145,10 +159,10 @@ void RecordReader::read_cell(const Binding& binding, const TableRow& row, json& 
   const Cell& cell = row.cells[binding.index];
   const TableColumn column = column_in_row(binding, row);
   const RecordField& field = *binding.field;
-  if (!binding.benchmark.empty()) {
-    const std::optional<double> score = cell_number(cell, column, Quantity::plain);
-    if (score && !fields[field.name].is_string()) {
-      fields[field.name][binding.benchmark] = *score;
+  if (!binding.member.empty()) {
+    const std::optional<double> figure = cell_number(cell, column, field.quantity);
+    if (figure && !fields[field.name].is_string()) {
+      fields[field.name][binding.member] = *figure;
     }
   } else if (field.type == FieldType::size && is_in_billions(cell, column)) {
     const auto size =
@@ -204,7 +218,7 @@ std::map<std::pair<std::string, std::string>, int> RecordReader::overruled_cells
   for (const Binding& binding : columns_.bindings()) {
     for (const TableRow& row : table_.rows) {
       const Binding* first =
-          binding.benchmark.empty() ? columns_.filled(row, binding.field->name) : nullptr;
+          binding.member.empty() ? columns_.filled(row, binding.field->name) : nullptr;
       const std::string& text = row.cells[binding.index].text;
       if (first != nullptr && !text.empty() && row.cells[first->index].text != text) {
         ++counts[{first->column.header, binding.column.header}];

@@ -109,8 +109,8 @@ void restore_variants(SQLite::Database& results, SQLite::Database& catalog) {
     list.exec();
     list.reset();
   }
-  SQLite::Statement variant(catalog,
-                            "INSERT INTO variants VALUES (NULL, ?1, ?2, ?3, ?4, ?6, ?7, NULL, ?8)");
+  SQLite::Statement variant(
+      catalog, "INSERT INTO variants VALUES (NULL, ?1, ?2, ?3, ?4, ?6, ?7, NULL, ?8, NULL)");
   SQLite::Statement downloads(catalog, "INSERT INTO variant_downloads VALUES (?, ?)");
   SQLite::Statement rows(results, "SELECT * FROM _variants");
   for_each_record<VariantRow>(rows, [&](const VariantRow& stored) {

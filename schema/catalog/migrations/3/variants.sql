@@ -21,7 +21,8 @@ CREATE TABLE variants (
   file_list_id INTEGER NOT NULL REFERENCES file_lists (id) ON DELETE CASCADE,  -- and so its model
   file_stem    TEXT COLLATE NOCASE,
   revision     TEXT,  -- at which the Hub's repo was read
-  origin       TEXT NOT NULL CHECK (origin IN ('list', 'hub', 'user'))
+  origin       TEXT NOT NULL CHECK (origin IN ('list', 'hub', 'user')),
+  source       TEXT  -- the file or folder that last changed it, which may withdraw that if a night is refused
 ) STRICT;
 
 CREATE INDEX variants_by_repo ON variants (repo);
