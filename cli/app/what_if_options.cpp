@@ -10,6 +10,7 @@
 #include "ingest/importers/load_bundled.hpp"
 #include "ingest/ingest.hpp"
 #include "schema/catalog/catalog_db.hpp"
+#include "schema/catalog/variants.hpp"
 #include "schema/records/with_memory.hpp"
 #include "schema/support/bus_rates.hpp"
 #include "schema/support/text.hpp"
@@ -133,7 +134,11 @@ Catalog catalog_or_bundled(const DataDir& dir) {
     ingest(copy, {}, {.bundled = true});
   }
   ensure_base_data(copy);
-  return read_catalog(copy);
+  Catalog catalog = read_catalog(copy);
+  if (has_variants) {
+    catalog.find_variant = variant_finder(dir.catalog(), catalog.quants);
+  }
+  return catalog;
 }
 
 const Workload& asked_workload(const WhatIf& what_if, const Catalog& catalog) {

@@ -7,6 +7,7 @@
 #include "cli/app/options.hpp"
 #include "cli/app/what_if_options.hpp"
 #include "cli/commands/commands.hpp"
+#include "compute/sweep/variant_scores.hpp"
 #include "compute/what_if/case_estimator.hpp"
 #include "compute/what_if/shortlist.hpp"
 #include "exporters/page/page.hpp"
@@ -87,6 +88,10 @@ Json what_if_page(ShowArguments arguments, const DataDir& dir) {
         row =
             model_row(std::move(for_model), with_named_builds(*named.model, named.builds), device,
                       launch, names_a_quant ? ChoiceScope{} : scope_of(named.quants, named.builds));
+        if (named.model->variant_of) {
+          const ModelRow base = model_row(catalog, *named.model->rating_base, device, launch, {});
+          hold_to_base(row.dimensions, base.block, row.block);
+        }
       },
       [&] { column = shortlist(catalog, device, workload, launch); });
   const PageChoice choice = page_choice(arguments, row.dimensions);

@@ -6,9 +6,11 @@
 
 #include "cli/app/options.hpp"
 #include "compute/sweep/sweep.hpp"
+#include "compute/sweep/variant_scores.hpp"
 #include "schema/results/results_db.hpp"
 #include "schema/results/results_writer.hpp"
 #include "schema/results/stored_variants.hpp"
+#include "schema/support/sets.hpp"
 #include "schema/support/text.hpp"
 
 namespace fitgrid {
@@ -25,6 +27,11 @@ bool names_variants(const DataDir& dir, const ExportFilters& filters) {
 
 void sweep_named_variants(const DataDir& dir, ExportOptions& options,
                           const std::filesystem::path& folder) {
+  if (is_one_of("variant_fits", options.filters.views)) {
+    throw Error(ExitCode::usage,
+                "--model exports a variant as a model, so its plans are in --view best_fits. For "
+                "variant_fits, give --model its base");
+  }
   SQLite::Database results = open_results(dir.results());
   Catalog catalog = catalog_for_reading(dir);
   std::vector<Model> variants;
@@ -50,7 +57,7 @@ void sweep_named_variants(const DataDir& dir, ExportOptions& options,
   catalog.measurements.clear();
   catalog.serving_measurements.clear();
   with_threads(options.threads, [&] {
-    const auto estimator = grid_estimator(catalog, read_run_info(results).estimator);
+    const auto estimator = grid_of_variants(catalog, read_run_info(results).estimator);
     ResultsWriter writer(DataDir{folder}.results(), estimator->dimensions());
     sweep(*estimator, &writer, [](std::int64_t /*done*/) {});
     writer.finish();

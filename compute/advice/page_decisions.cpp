@@ -103,17 +103,10 @@ void decide_hosts(const Dimensions& dimensions, ModelBlock& block) {
 
 }  // namespace
 
-void decide_pages(const Dimensions& dimensions, ModelBlock& block) {
+void decide_results(const Dimensions& dimensions, const GridModel& model, ModelBlock& block) {
   const GridShape& shape = dimensions.shape();
-  const GridModel& model = dimensions.models[block.model_id];
   // The reference formulas use none of the marked inputs, and their pages suggest no other quant.
   const bool is_ours = dimensions.run.estimator == Estimator::calibrated;
-  ModelAdvice& advice = block.advice;
-  advice.id = model.id;
-  advice.more_models = is_ours ? MoreModels::best : MoreModels::larger;
-  // A band is some tens of percent wide. The reference pages have none.
-  advice.speed_digits = is_ours ? std::optional(2) : std::nullopt;
-  advice.is_fitted = is_ours;
   std::vector<CodeSet<Mark>> marks;
   marks.reserve(block.needs.size());
   for (const Need& need : block.needs) {
@@ -133,7 +126,7 @@ void decide_pages(const Dimensions& dimensions, ModelBlock& block) {
   for (Plan& plan : block.plans) {
     decide(plan, plan.id / ram_levels / shape.task_slots(), block.needs[plan.need_id]);
   }
-  for (std::int64_t device = 0; device < shape.hardware; ++device) {
+  for (std::int64_t device = 0; !block.cells.empty() && device < shape.hardware; ++device) {
     for (std::int64_t workload = 0; workload < shape.workloads; ++workload) {
       const int score_to_beat = is_ours ? picked_plan(shape, block, device, workload).score : 0;
       for (std::int64_t quant = 0; quant < shape.quants; ++quant) {
@@ -143,6 +136,17 @@ void decide_pages(const Dimensions& dimensions, ModelBlock& block) {
       }
     }
   }
+}
+
+void decide_pages(const Dimensions& dimensions, ModelBlock& block) {
+  const bool is_ours = dimensions.run.estimator == Estimator::calibrated;
+  ModelAdvice& advice = block.advice;
+  advice.id = block.model_id;
+  advice.more_models = is_ours ? MoreModels::best : MoreModels::larger;
+  // A band is some tens of percent wide. The reference pages have none.
+  advice.speed_digits = is_ours ? std::optional(2) : std::nullopt;
+  advice.is_fitted = is_ours;
+  decide_results(dimensions, dimensions.models[block.model_id], block);
   decide_lists(dimensions, block);
   decide_hosts(dimensions, block);
 }

@@ -8,4 +8,7 @@ namespace fitgrid {
 // variants of sentences. The page builders then only look these up.
 void decide_pages(const Dimensions& dimensions, ModelBlock& block);
 
+// Only what each result says of itself, for a block that may have nothing but plans.
+void decide_results(const Dimensions& dimensions, const GridModel& model, ModelBlock& block);
+
 }  // namespace fitgrid

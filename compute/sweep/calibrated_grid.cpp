@@ -99,8 +99,12 @@ class CalibratedGrid final : public GridEstimator {
   void estimate_block(std::int64_t model_id, ModelBlock& block) const override {
     if (model_id >= dimensions_.shape().models) {
       const FileList& list = file_lists_[model_id - dimensions_.shape().models];
+      const GridModel& base = *find_slug(dimensions_.models, list.model);
+      if (plan_scores_.of(base.id).empty()) {  // another thread may still be at it
+        estimate_block(base.id, block);
+      }
       block = {.model_id = model_id};
-      plan_file_list(inputs_, *find_slug(dimensions_.models, list.model), list, block);
+      plan_file_list(inputs_, base, plan_scores_.of(base.id), list, block);
       return;
     }
     const GridModel& model = dimensions_.models[model_id];
@@ -131,6 +135,7 @@ class CalibratedGrid final : public GridEstimator {
       plans.add(device);
     }
     link_plans(dimensions_.shape(), block);
+    plan_scores_.note(block);
     find_upgrades(advice_, added_cards_->plan(plans.planning(), block), block);
     find_best_buys(advice_, block);
     finish_steps(block);
@@ -188,6 +193,7 @@ class CalibratedGrid final : public GridEstimator {
   Extent extent_;
   PlanOrder order_;
   std::vector<FileList> file_lists_;
+  mutable PlanScores plan_scores_;  // for the variants, which are held to them
   GridInputs inputs_;
   AdviceContext advice_;
   std::optional<AddedCards> added_cards_;

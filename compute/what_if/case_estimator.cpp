@@ -12,6 +12,7 @@
 #include "compute/planner/planner.hpp"
 #include "compute/speed/runs.hpp"
 #include "compute/sweep/grid_estimator.hpp"
+#include "compute/sweep/variant_scores.hpp"
 #include "schema/support/units.hpp"
 
 namespace fitgrid {
@@ -182,13 +183,15 @@ void take_named_model(Case& input, NamedModel named, const Catalog& catalog) {
   input.named_builds = std::move(named.builds);
 }
 
-WorkedCase::WorkedCase(const Case& input, const SpeedModel& speeds, double quality)
+WorkedCase::WorkedCase(const Case& input, const SpeedModel& speeds, double quality, int most_score)
     : model(with_stated_weights(input)),
       quantized(
           quantized_model(model, build_of_case(input, model), runtime_of(input), input.setup)),
       demand(demand_of_case(input, quantized, quality)),
       offer(offer_of_case(input, speeds)),
-      cell(estimate_cell(demand, offer, room)) {}
+      cell(estimate_cell(demand, offer, room)) {
+  hold_score(cell, most_score);
+}
 
 CaseEstimator::CaseEstimator(const Catalog& catalog)
     : catalog_(catalog), speeds_(speed_model(catalog.calibration)) {}
@@ -207,7 +210,17 @@ CaseAnswer CaseEstimator::answer(Case input, Estimator estimator) const {
 }
 
 WorkedCase CaseEstimator::work_out(const Case& input) const {
-  return {input, speeds_, quality_of(*input.model).of(input.workload->skill)};
+  return {input, speeds_, quality_of(*input.model).of(input.workload->skill), most_score(input)};
+}
+
+int CaseEstimator::most_score(const Case& input) const {
+  if (!input.model->variant_of || input.most_score) {
+    return input.most_score.value_or(100);
+  }
+  Case base = input;
+  take_named_model(base, {.model = input.model->rating_base.get()}, catalog_);
+  base.run.weights_gib.reset();
+  return work_out(planned(std::move(base))).cell.score;
 }
 
 ChoiceScope scope_of(const std::vector<Quant>& named_quants,
@@ -218,6 +231,7 @@ ChoiceScope scope_of(const std::vector<Quant>& named_quants,
 }
 
 Case CaseEstimator::planned(Case input) const {
+  input.most_score = most_score(input);
   const Model model = with_named_builds(*input.model, input.named_builds);
   Launch& launch = input.setup;
   // A benchmark's run had the levers that it states, and no others.

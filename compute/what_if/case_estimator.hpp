@@ -46,6 +46,7 @@ struct Case {
     std::optional<std::int64_t> weights_bytes;
   };
   std::optional<Planned> planned;
+  std::optional<int> most_score;  // a variant's base's, as asked before the plan set its levers
 
   [[nodiscard]] bool states_a_load() const { return concurrency || input_tokens || output_tokens; }
   [[nodiscard]] bool states_a_run() const {
@@ -130,7 +131,7 @@ void for_each_setup_field(const CaseAnswer& answer, auto visit) {
 
 // A case and every stage of its calibrated estimate. Each member refers to those before it.
 struct WorkedCase {
-  WorkedCase(const Case& input, const SpeedModel& speeds, double quality);
+  WorkedCase(const Case& input, const SpeedModel& speeds, double quality, int most_score);
   WorkedCase(const WorkedCase&) = delete;
   WorkedCase& operator=(const WorkedCase&) = delete;
 
@@ -160,6 +161,7 @@ class CaseEstimator {
   [[nodiscard]] Case planned(Case input) const;
 
  private:
+  [[nodiscard]] int most_score(const Case& input) const;
   [[nodiscard]] const Quant& nearest_miss(Case input) const;
   [[nodiscard]] CaseAnswer calibrated_answer(const Case& input) const;
 

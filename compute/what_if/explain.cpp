@@ -267,6 +267,8 @@ ExplainedSection score_terms(const WorkedCase& worked) {
   const int thought = worked.demand.thinking_tokens;
   const std::string thinking =
       thought > 0 ? fmt::format(", with {} tokens of thinking in the wait", thought) : "";
+  const std::optional<std::string>& base = worked.model.variant_of;
+  const std::string held = base ? fmt::format("; at most that of {}'s plan here", *base) : "";
   return {"Score",
           {{"quality", fmt::format("{:.1f}", worked.demand.quality),
             "the model's, for " + word(workload.skill) + " work"},
@@ -282,7 +284,7 @@ ExplainedSection score_terms(const WorkedCase& worked) {
                         worked.offer.narrower_splits.empty() ? "" : ", at the rig's best split")},
            {"x fit", fmt::format("{:.2f}", cell.outcome.fit_factor_pct / 100.0),
             word(cell.outcome.fit)},
-           {"= score", fmt::to_string(cell.score), "grade " + word(cell.outcome.grade)}}};
+           {"= score", fmt::to_string(cell.score), "grade " + word(cell.outcome.grade) + held}}};
 }
 
 // Why the planner would think twice about this set-up.

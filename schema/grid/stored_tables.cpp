@@ -87,6 +87,20 @@ void add_placeholders(const std::string& name, auto described,
   });
 }
 
+// From a plan `c` of a block, on a device `h`, to all that it refers to.
+std::string plan_joins(std::string_view block_id) {
+  return fmt::format(R"(LEFT JOIN _outcomes o ON o.id = {outcome_id}
+LEFT JOIN _needs n ON n.id = {first_id} + {need_id}
+LEFT JOIN _any_quants q ON q.id = n.quant_id
+LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
+LEFT JOIN _machine_words k ON k.id = {first_id} + c.machine_words_id * {tools}
+LEFT JOIN _recipes r ON r.id = {first_id} + n.recipes_id * {tools} + k.recipe_place)",
+                     fmt::arg("outcome_id", of<&GridCell::outcome_id>(Alias{"c"}).text),
+                     fmt::arg("first_id", fmt::format("{} * {}", block_id, record_ids_per_model)),
+                     fmt::arg("need_id", of<&Plan::need_id>(Alias{"c"}).text),
+                     fmt::arg("tools", most_tools));
+}
+
 auto upgrade_usd() {
   const Alias upgrade{"u"};
   return purchase_usd(of<&Upgrade::purchase>(upgrade), of<&Upgrade::is_beside>(upgrade),
@@ -152,6 +166,8 @@ std::string views_sql() {
       {"ram_levels", fmt::to_string(ram_levels)},
       {"record_ids", fmt::to_string(record_ids_per_model)},
       {"plan_need_id", of<&Plan::need_id>(Alias{"c"}).text},
+      {"plan_joins", plan_joins("m.id")},
+      {"variant_plan_joins", plan_joins("v.file_list_id")},
       {"pick_ram_level", of<&Pick::ram_level>(Alias{"p"}).text},
       {"ease", typed(ease(Alias{"c"}))},
       {"split_mode", typed(split_mode(Alias{"n"}, Alias{"b"}))},

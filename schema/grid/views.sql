@@ -126,12 +126,7 @@ CROSS JOIN _picks p ON p.id = (m.id * g.hardware_count + h.id) * g.workload_coun
 LEFT JOIN _quants recommended ON recommended.id = p.quant_id
 LEFT JOIN _quants highest ON highest.id = p.highest_quant_id
 CROSS JOIN _plans c ON c.id = ((m.id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + w.id) * {ram_levels} + {pick_ram_level}
-LEFT JOIN _outcomes o ON o.id = {outcome_id}
-LEFT JOIN _needs n ON n.id = m.id * {record_ids} + {plan_need_id}
-LEFT JOIN _any_quants q ON q.id = n.quant_id
-LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
-LEFT JOIN _machine_words k ON k.id = m.id * {record_ids} + c.machine_words_id * {most_tools}
-LEFT JOIN _recipes r ON r.id = m.id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
+{plan_joins}
 WHERE g.rowid = 1;
 
 CREATE VIEW variants AS
@@ -158,14 +153,9 @@ JOIN _models m ON m.id = v.model_id
 CROSS JOIN _hardware h
 CROSS JOIN _workloads w
 CROSS JOIN _plans c ON c.id = ((v.file_list_id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + w.id) * {ram_levels}
-LEFT JOIN _outcomes o ON o.id = {outcome_id}
-LEFT JOIN _needs n ON n.id = v.file_list_id * {record_ids} + {plan_need_id}
-LEFT JOIN _any_quants q ON q.id = n.quant_id
 LEFT JOIN _quants recommended ON recommended.id = -1
 LEFT JOIN _quants highest ON highest.id = -1
-LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
-LEFT JOIN _machine_words k ON k.id = v.file_list_id * {record_ids} + c.machine_words_id * {most_tools}
-LEFT JOIN _recipes r ON r.id = v.file_list_id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
+{variant_plan_joins}
 WHERE g.rowid = 1;
 
 CREATE VIEW plans AS
@@ -182,12 +172,7 @@ CROSS JOIN _tasks t NOT INDEXED ON t.id >= m.id * {record_ids} AND t.id < (m.id 
 CROSS JOIN _workloads w ON w.id = t.workload_id
 CROSS JOIN _plans c ON c.id = (
   SELECT max(id) FROM _plans WHERE id <= ((m.id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + t.slot) * {ram_levels} + ram.id % {ram_levels})
-LEFT JOIN _outcomes o ON o.id = {outcome_id}
-LEFT JOIN _needs n ON n.id = m.id * {record_ids} + {plan_need_id}
-LEFT JOIN _any_quants q ON q.id = n.quant_id
-LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
-LEFT JOIN _machine_words k ON k.id = m.id * {record_ids} + c.machine_words_id * {most_tools}
-LEFT JOIN _recipes r ON r.id = m.id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
+{plan_joins}
 WHERE g.rowid = 1;
 
 CREATE VIEW model_needs AS
@@ -332,12 +317,7 @@ CROSS JOIN _ram_sizes ram NOT INDEXED ON ram.id >= h.id * {ram_levels} AND ram.i
 CROSS JOIN _tasks t NOT INDEXED ON t.id >= m.id * {record_ids} AND t.id < (m.id + 1) * {record_ids} AND t.is_rung
 CROSS JOIN _plans c ON c.id = (
   SELECT max(id) FROM _plans WHERE id <= ((m.id * g.hardware_count + h.id) * (g.workload_count + {most_rungs}) + t.slot) * {ram_levels} + ram.id % {ram_levels})
-LEFT JOIN _outcomes o ON o.id = {outcome_id}
-LEFT JOIN _needs n ON n.id = m.id * {record_ids} + {plan_need_id}
-LEFT JOIN _any_quants q ON q.id = n.quant_id
-LEFT JOIN _budgets b ON b.id = h.id * g.quant_count + n.budget_quant_id
-LEFT JOIN _machine_words k ON k.id = m.id * {record_ids} + c.machine_words_id * {most_tools}
-LEFT JOIN _recipes r ON r.id = m.id * {record_ids} + n.recipes_id * {most_tools} + k.recipe_place
+{plan_joins}
 WHERE g.rowid = 1;
 
 CREATE VIEW serving AS

@@ -67,7 +67,7 @@ void drop_absent_parts(Model& model, std::span<const Quant> quants) {
 const VariantRow& any_variant() {
   static const VariantRow marks{.slug = "fitgrid-slug-mark",
                                 .name = "any variant",
-                                .repo = "fitgrid-repo/mark",
+                                .repo = "fitgrid-repo/fitgrid-key-mark",
                                 .file_stem = "fitgrid-stem-mark"};
   return marks;
 }
@@ -76,7 +76,7 @@ Model model_of_variant(const Model& base, const VariantRow& variant, const FileL
                        std::span<const Quant> quants) {
   Model model = base;
   model.builds.clear();
-  model.rating_base = std::make_shared<const Model>(model);
+  model.rating_base = std::make_shared<const Model>(base);
   model.variant_of = base.slug;
   model.slug = variant.slug;
   model.name = variant.name;

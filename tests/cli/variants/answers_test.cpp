@@ -1,3 +1,5 @@
+#include <functional>
+
 #include <fmt/format.h>
 
 #include "tests/cli/variants/tail_fixture.hpp"
@@ -97,6 +99,62 @@ TEST_F(VariantAnswers, ShowAndEstimateAgreeWithTheView) {
   EXPECT_EQ(fit("hf-c--huge-gguf", "rtx-3060-12gb")["file_name"], "it's huge-BF16.gguf");
 }
 
+// Calls visit(score) for each in a document, at any depth.
+void for_each_score(const nlohmann::json& document, const std::function<void(int)>& visit) {
+  for (const auto& [key, value] : document.items()) {
+    if (value.is_structured()) {
+      for_each_score(value, visit);
+    } else if (key.ends_with("score") && value.is_number()) {
+      visit(value);
+    }
+  }
+}
+
+TEST_F(VariantAnswers, AVariantWithASmallerFileStillScoresNoMoreThanItsBase) {
+  // No build of the base is as small, so it has to offload on a 3060.
+  box.must_run({"run", box.write("small.json", R"({"slug": "small", "variant_of": "gemma-4-31b",
+      "gguf_repo": "d/Small-GGUF", "files": {"IQ2_XXS": 8600000000, "Q8_0": 32640000000}})")});
+  const json base = shown({"gemma-4-31b", "3060"});
+  const json page = shown({"small", "3060"});
+  const int most = base["result"]["score"];
+  double unheld = 1;
+  for (const char* part : {"quality", "quant_factor", "speed_factor", "fit_factor"}) {
+    unheld *= page["score_parts"][part].get<double>();
+  }
+  ASSERT_GT(unheld, most + 3);
+
+  const json row = fit("small", "rtx-3060-12gb");
+  EXPECT_EQ(json::array({row["score"], row["grade"]}), json::array({most, base["grade"]["code"]}));
+  EXPECT_THAT(box.results("SELECT * FROM variant_fits v JOIN best_fits b "
+                          "USING (model, hardware, workload) WHERE v.score > b.score"),
+              IsEmpty());
+  const json exported = json::parse(box.must_run({"export", "--format", "pages", "--out", "-",
+                                                  "--model", "small", "--hardware", "rtx-3060-*"}));
+  for (const json& document : {page, exported, shown({"small", "3060", "--quant", "IQ2_XXS"})}) {
+    for (const char* section : {"result", "quants", "builds"}) {
+      for_each_score(document[section], [&](int score) { EXPECT_LE(score, most) << section; });
+    }
+    for (const char* section : {"plans", "context_ladder"}) {
+      ASSERT_EQ(document[section].size(), base[section].size());
+      for (std::size_t line = 0; line < base[section].size(); ++line) {
+        EXPECT_LE(document[section][line]["score"], base[section][line]["score"]) << section;
+      }
+    }
+  }
+  EXPECT_EQ(json::array({page["result"]["score"], exported["result"]["score"]}),
+            json({most, most}));
+  EXPECT_EQ(json::parse(box.must_run({"explain", "small", "3060", "--json"}))["score"], most);
+  const std::vector<CsvRow> rows =
+      estimated(box, "model,hardware,quant\nsmall,rtx-3060-12gb,\nsmall,rtx-3060-12gb,IQ2_XXS\n");
+  EXPECT_EQ(std::stoi(rows.at(0).at("est_score")), most);
+  EXPECT_LE(std::stoi(rows.at(1).at("est_score")), most);
+}
+
+TEST_F(VariantAnswers, AFleetIsSizedInAVariantsFiles) {
+  EXPECT_THAT(box.must_run({"size", "b/Poet-GGUF", "--users", "2", "--hardware", "4090", "--json"}),
+              HasSubstr("-hf b/Poet-GGUF:"));
+}
+
 TEST_F(VariantAnswers, AVariantGoesByEveryNameThatPeopleMeet) {
   for (const char* name : {"b/Poet-GGUF:Q4_K_M", "hf.co/b/poet-gguf:Q4_K_M", "Poet-Q4_K_M.gguf"}) {
     const json page = shown({name, "4090"});
@@ -132,6 +190,10 @@ TEST_F(VariantAnswers, ThePagesOfANamedVariantAreExported) {
                                 "b/Bard-GGUF", "--hardware", "rtx-3060-12gb"}));
   EXPECT_EQ(page["slug"], "hf-b--bard-gguf-on-rtx-3060-12gb");
   EXPECT_EQ(page["plan"]["command"], fit("hf-b--bard-gguf", "rtx-3060-12gb")["command"]);
+  EXPECT_THAT(box.run({"export", "--format", "csv", "--out", "tables", "--model", "b/Bard-GGUF",
+                       "--view", "variant_fits"})
+                  .err,
+              HasSubstr("its plans are in --view best_fits"));
 }
 
 TEST_F(VariantAnswers, ALostCatalogGetsThemBackFromTheResults) {
