@@ -1,8 +1,10 @@
 // Variants, in the JSON export and the client.
 
 import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { Grid, nonEmpty, openDataset } from './support/grid.js';
+import { Grid, openDataset } from './support/grid.js';
 
 const model = 'llama-3.1-8b';
 const devices = ['rtx-3060-12gb', 'm4-24gb'];
@@ -16,8 +18,18 @@ const crowd = Array.from({ length: 2100 }, (_, index) => ({
   downloads: index,
   files: gguf(`Tune-${index}`, 'Q4_K_M', 4.92e9),
 }));
+// Enough lists of files for two parts.
+const sizes = { Q2_K: 3.18e9, Q3_K_M: 4.02e9, Q4_0: 4.66e9, Q5_K_M: 5.73e9, BF16: 16.07e9 };
+const singles = Object.entries(sizes).map(([label, bytes]) => ({
+  variant_of: model,
+  gguf_repo: `singles/${'Long-'.repeat(14)}${label}_GGUF`,
+  context_limit: 8192,
+  files: { [label]: bytes },
+}));
 const variants = [
   ...crowd,
+  ...singles,
+  { variant_of: model, mlx_repo: 'someone/Tune-6bit' },
   {
     variant_of: model,
     gguf_repo: 'bartowski/Drummer_Bard-8B-GGUF',
@@ -34,23 +46,35 @@ const grid = new Grid('calibrated', {
   strange: [],
   variants,
 });
-const dataset = await openDataset(grid.export('json'));
+const folder = grid.export('json');
+const dataset = await openDataset(folder);
 const bard = 'hf-bartowski--drummer_bard-8b-gguf';
 
-test("a variant's answer is its row of variant_fits", async () => {
-  for (const slug of [bard, 'ours', 'hf-crowd--tune-1999-gguf']) {
-    for (const device of devices) {
-      const { workloads } = await dataset.variants.page(slug, device);
-      for (const { name, fit_text, ...fit } of nonEmpty(workloads)) {
-        assert.ok(name && fit_text);
-        const rows = grid.sql(
-          `SELECT ${Object.keys(fit)} FROM variant_fits
-           WHERE (variant, hardware, workload) = ('${slug}', '${device}', '${fit.workload}')`,
-        );
-        assert.deepEqual([fit], rows);
-      }
+test("a variant's page has the members of show that rest on its plans", async () => {
+  const lists = 'SELECT min(slug) AS slug FROM _variants GROUP BY file_list_id';
+  const slugs = grid.sql(lists).map(({ slug }) => slug);
+  assert.ok(slugs.includes(bard) && slugs.includes('ours'));
+  for (const slug of slugs.filter((each) => !each.includes('bnb'))) {
+    for (const [device, workload] of [
+      [devices[0], 'rag'],
+      [devices[1], 'coding'],
+    ]) {
+      const { variant, ...page } = await dataset.variants.page(slug, device, workload);
+      const shown = grid.show(slug, device, { workload });
+      // A list's plans know nothing of plain results, and its sizes are any of its variants'.
+      for (const quant of ['recommended_quant', 'highest_quant']) shown.result[quant] = null;
+      shown.plan.weights_bytes = null;
+      assert.equal(variant.slug, slug);
+      assert.ok(page.memory && page.commands && page.faq && page.workloads);
+      for (const name of Object.keys(page))
+        assert.deepEqual(page[name], shown[name], `${slug} ${name}`);
     }
   }
+});
+
+test("a model's lists of files share a few files", () => {
+  assert.equal(grid.sql('SELECT * FROM _file_lists').length, 10);
+  assert.deepEqual(readdirSync(join(folder, 'variants/plans', model)), ['0.json', '1.json']);
 });
 
 test('one that no runtime loads is unsupported, and an unknown one is not there', async () => {

@@ -51,7 +51,11 @@ test('the handler gives every variant real HTML, and links to them as the files 
   const get = (address) => handle(new Request(baseUrl + address));
   const reply = await get(`can-run/${rare}-on-rtx-3060-12gb/`);
   assert.equal(reply.status, 200);
-  assert.deepEqual(found(await reply.text(), /<code>(.*?)<\/code>/g), [fitOf(rare).command]);
+  const text = await reply.text();
+  assert.equal(found(text, /<code>(.*?)<\/code>/g)[0], fitOf(rare).command);
+  const sections = found(text, /data-section="(.*?)"/g);
+  for (const section of ['verdict', 'memory', 'speed', 'limits', 'workloads', 'faq', 'score'])
+    assert.ok(sections.includes(section), section);
   for (const address of [`model/${model}/`, `can-run/${model}-on-rtx-3060-12gb/`]) {
     const html = await (await get(address)).text();
     assert.ok(html.includes(common));

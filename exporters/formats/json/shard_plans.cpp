@@ -45,7 +45,6 @@ void append_field(const T& value, TextBuffer& out) {
 
 template <class Record>
 void append_set(const std::vector<Record>& rows, int set, TextBuffer& out) {
-  append_key(out, fmt::to_string(set)) << '[';
   for (const Record& row : rows_at(rows, set, most_tools)) {
     out << '[';
     Record::fields(row, [&](std::string_view name, const auto& value) {
@@ -55,10 +54,36 @@ void append_set(const std::vector<Record>& rows, int set, TextBuffer& out) {
     });
     out.close_list("],");
   }
-  out.close_list("],");
 }
 
 }  // namespace
+
+void append_recipes(const ModelBlock& block, int set, TextBuffer& out) {
+  append_set(block.recipes, set, out);
+}
+
+void append_machine_words(const ModelBlock& block, int set, TextBuffer& out) {
+  append_set(block.machine_words, set, out);
+}
+
+void append_need_values(const ResultRow& row, TextBuffer& out) {
+  const Need& need = row.need;
+  need_columns(row, json_appender(out));
+  setup_columns(need, [&](const Column& /*column*/, const auto& term) {
+    if constexpr (std::is_same_v<decltype(term.value), Text>) {
+      if (term.known) {
+        append_field(term.value.words, out);
+      } else {
+        out << "null,";
+      }
+    } else {
+      append_json(out, term);
+    }
+  });
+  append_json(out, row.quant.slug, std::int64_t{row.quant.bits}, row.quant.swept_runtime,
+              need.split_mode, need.tunings, need.build_id.has_value(),
+              std::int64_t{need.recipes_id});
+}
 
 ShardPlans::ShardPlans(const Dimensions& dimensions, const Selection& selection,
                        const ModelBlock& block)
@@ -183,24 +208,9 @@ void ShardPlans::append_ladders(TextBuffer& out) {
 }
 
 void ShardPlans::append_need(const ResultRow& row, TextBuffer& out) {
-  const Need& need = row.need;
-  need_columns(row, json_appender(out << '['));
-  setup_columns(need, [&](const Column& /*column*/, const auto& term) {
-    if constexpr (std::is_same_v<decltype(term.value), Text>) {
-      if (term.known) {
-        append_field(term.value.words, out);
-      } else {
-        out << "null,";
-      }
-    } else {
-      append_json(out, term);
-    }
-  });
-  append_json(out, row.quant.slug, std::int64_t{row.quant.bits}, row.quant.swept_runtime,
-              need.split_mode, need.tunings, need.build_id.has_value(),
-              std::int64_t{need.recipes_id});
+  append_need_values(row, out << '[');
   out.close_list("],");
-  used_recipes_.insert(need.recipes_id);
+  used_recipes_.insert(row.need.recipes_id);
 }
 
 void ShardPlans::append_tables(TextBuffer& out) {
@@ -216,12 +226,14 @@ void ShardPlans::append_tables(TextBuffer& out) {
   }
   out.close_list(R"(},"recipes":{)");
   for (const int set : used_recipes_) {
-    append_set(block_.recipes, set, out << '\n');
+    append_recipes(block_, set, append_key(out << '\n', fmt::to_string(set)) << '[');
+    out.close_list("],");
   }
   out.close_list(R"(},"machine_words":{)");
   for (int set = 0; set < std::ssize(used_machine_words_); ++set) {
     if (used_machine_words_[set]) {
-      append_set(block_.machine_words, set, out);
+      append_machine_words(block_, set, append_key(out, fmt::to_string(set)) << '[');
+      out.close_list("],");
     }
   }
   out.close_list("},");

@@ -9,6 +9,12 @@
 
 namespace fitgrid {
 
+// Each appends what stands between the brackets of one row of a shard's table. Variants' plans have
+// the same tables.
+void append_need_values(const ResultRow& row, TextBuffer& out);
+void append_recipes(const ModelBlock& block, int set, TextBuffer& out);
+void append_machine_words(const ModelBlock& block, int set, TextBuffer& out);
+
 class ShardPlans {
  public:
   ShardPlans(const Dimensions& dimensions, const Selection& selection, const ModelBlock& block);

@@ -137,40 +137,25 @@ function links(slug, { model, hardware }) {
 }
 
 /**
- * @param {ModelResults} results the model's
- * @param {Doc.DeviceSummary} deviceSummary
- * @param {PageChoice} choice
- * @returns {Doc.Page}
+ * The members of a page that rest on its result, and on that of each other workload. A variant's
+ * page has no others.
+ * @param {ModelResults} results
+ * @param {FullResult} result
+ * @param {(workload: string) => FullResult} resultFor
+ * @param {number} [ram]
  */
-export function buildPage(results, deviceSummary, choice) {
+export function answerOf(results, result, resultFor, ram) {
   const { indexes, model } = results;
-  const { words, defaults } = indexes;
-  const { hardware } = deviceSummary;
-  const { quant, workload = defaults.workload, mode = defaults.mode } = choice;
-  // A quant's results are for the workload's context and the device's own RAM.
-  const plain = quant && results.result(hardware, workload, quant);
-  const context = plain ? undefined : choice.context;
-  const holds = !plain || holdsWith(plain, indexes.hardware.get(hardware), choice.ram);
-  const ram = holds ? choice.ram : undefined;
-  /** @type {(use: string) => FullResult} */
-  const resultFor = (use) =>
-    quant ? results.result(hardware, use, quant) : results.planOrBest(hardware, use, { ram });
-  const result = context ? results.plan(hardware, workload, { context, ram }) : resultFor(workload);
+  const { words } = indexes;
   const judged = results.judged(result);
-  const device = indexes.hardware.get(hardware);
-  const slug = `${model.slug}-on-${hardware}`;
+  const device = indexes.hardware.get(result.hardware);
   const facts = results.facts(result, ram);
-  const steps = improvements(results, result);
-  const lists = bestHardware(results, workload, mode);
-  const offered = upgrades(results, result);
-
   return {
-    slug,
+    slug: `${model.slug}-on-${device.slug}`,
     estimator: results.shard.estimator,
     title: words.text('page', 'title', facts),
     model: members(model, modelMembers),
     hardware: members(device, deviceMembers),
-    mode: members(indexes.modes.get(mode), ['slug', 'name', 'description']),
     verdict: words.coded('verdict', result.verdict),
     fit: words.coded('fit', result.fit),
     grade: { code: result.grade, text: words.variant('grade', result.grade, result.standpoint) },
@@ -202,23 +187,60 @@ export function buildPage(results, deviceSummary, choice) {
     marks: marks(results, result),
     demo: demo(results, result),
     limits: limits(results, judged),
-    improvements: steps,
-    steps_note: steps.length === 0 ? words.coded('page', judged.steps_note) : null,
-    trades: trades(results, result),
-    alternatives: alternatives(results, deviceSummary, result, mode),
-    crowd: crowd(results, result),
     workloads: indexes.workloads.all.map((use) => ({
       workload: use.slug,
       name: use.name,
       ...tableLine(results, resultFor(use.slug)),
     })),
+    commands: commands(results, result),
+    faq: faq(
+      results,
+      result,
+      indexes.workloads.bySlug.has('coding') ? resultFor('coding') : undefined,
+    ),
+  };
+}
+
+/**
+ * @param {ModelResults} results the model's
+ * @param {Doc.DeviceSummary} deviceSummary
+ * @param {PageChoice} choice
+ * @returns {Doc.Page}
+ */
+export function buildPage(results, deviceSummary, choice) {
+  const { indexes, model } = results;
+  const { words, defaults } = indexes;
+  const { hardware } = deviceSummary;
+  const { quant, workload = defaults.workload, mode = defaults.mode } = choice;
+  // A quant's results are for the workload's context and the device's own RAM.
+  const plain = quant && results.result(hardware, workload, quant);
+  const context = plain ? undefined : choice.context;
+  const holds = !plain || holdsWith(plain, indexes.hardware.get(hardware), choice.ram);
+  const ram = holds ? choice.ram : undefined;
+  /** @type {(use: string) => FullResult} */
+  const resultFor = (use) =>
+    quant ? results.result(hardware, use, quant) : results.planOrBest(hardware, use, { ram });
+  const result = context ? results.plan(hardware, workload, { context, ram }) : resultFor(workload);
+  const judged = results.judged(result);
+  const steps = improvements(results, result);
+  const lists = bestHardware(results, workload, mode);
+  const offered = upgrades(results, result);
+  const answer = answerOf(results, result, resultFor, ram);
+
+  return {
+    ...answer,
+    mode: members(indexes.modes.get(mode), ['slug', 'name', 'description']),
+    improvements: steps,
+    steps_note: steps.length === 0 ? words.coded('page', judged.steps_note) : null,
+    trades: trades(results, result),
+    alternatives: alternatives(results, deviceSummary, result, mode),
+    crowd: crowd(results, result),
     quants: quantTable(results, result),
     ...builds(results, result),
     plans: plansByRam(results, result, context),
     context_ladder: contextLadder(results, hardware, ram),
     context_fits: contextLadder(results, hardware),
     ...serving(results, result),
-    commands: commands(results, result),
     more_models: moreModels(results, deviceSummary, workload, mode),
     variants: model.variants ?? [],
     variant_of: null,
@@ -226,11 +248,6 @@ export function buildPage(results, deviceSummary, choice) {
     upgrades: offered,
     price_note: priceNote(indexes, [...offered, ...lists.best, ...lists.per_dollar]),
     costs: costs(results, result),
-    faq: faq(
-      results,
-      result,
-      indexes.workloads.bySlug.has('coding') ? resultFor('coding') : undefined,
-    ),
-    links: links(slug, result),
+    links: links(answer.slug, result),
   };
 }

@@ -67,15 +67,18 @@ export class ModelResults {
     const { shard } = this;
     const { support, quants } = this.indexes;
     const place = shard.quants.indexOf(quants.get(quant).slug);
-    return this.#joined(hardware, workload, this.#pair(hardware, workload).results[place], {
+    return this.joined(hardware, workload, this.#pair(hardware, workload).results[place], {
       ...record(support.columns, support.hardware[hardware][place]),
       ...record(shard.columns.needs, shard.needs[workload][place]),
       plan: null,
     });
   }
 
-  /** @type {(hardware: string, workload: string, row: Doc.Row, rest: object) => FullResult} */
-  #joined(hardware, workload, row, rest) {
+  /**
+   * @protected
+   * @type {(hardware: string, workload: string, row: Doc.Row, rest: object) => FullResult}
+   */
+  joined(hardware, workload, row, rest) {
     const { shard, model } = this;
     const { columns } = shard;
     const own = record(columns.results, row);
@@ -135,7 +138,7 @@ export class ModelResults {
       .findLast((row) => row.task === task && row.least_ram_gib <= installed);
     const need = this.need(plan.need);
     const budget = record(shard.columns.support, support[need.runtime]);
-    return this.#joined(hardware, slug, plan.result, { ...budget, ...need, plan });
+    return this.joined(hardware, slug, plan.result, { ...budget, ...need, plan });
   }
 
   /**

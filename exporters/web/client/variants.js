@@ -3,16 +3,11 @@
 /** @import * as Doc from '../schemas/fitgrid.js' */
 /** @import { Indexes, Read } from './dataset.js' */
 import { buildName } from './build-name.js';
+import { answerOf } from './page.js';
+import { ModelResults } from './results.js';
 import { members, NotExported, record } from './rows.js';
 
-/** @typedef {Doc.Variant & { file_stem: string | null, plans: string }} StoredVariant */
-/**
- * A row of the view `variant_fits`, in fewer columns.
- * @typedef {Doc.VariantSetup & {
- *   workload: string, repo: string | null, fit: Doc.Fit, verdict: Doc.Verdict, grade: Doc.Grade,
- *   score: number, required_gib: number, host_ram_gib: number | null,
- *   decode_tok_s: number | null, ttft_ms: number | null, command: string | null }} VariantFit
- */
+/** @typedef {Doc.Variant & { file_stem: string | null, list: string }} StoredVariant */
 
 // A short text may be the start of every name.
 const mostFilesSearched = 4;
@@ -51,6 +46,81 @@ function readTyped(text) {
   };
 }
 
+/** A variant's plans on one device. Its part has a shard's tables, with marks for its names. */
+class VariantResults extends ModelResults {
+  #part;
+  #places;
+  #marks;
+
+  /**
+   * @param {Indexes} indexes
+   * @param {Doc.VariantPlans} part
+   * @param {StoredVariant} variant
+   * @param {string} hardware
+   */
+  constructor(indexes, part, { slug, name, repo, model, file_stem, list }, hardware) {
+    super(indexes, /** @type {any} */ ({ ...part, model, pairs: { [hardware]: {} } }));
+    this.#part = part;
+    this.#places = part.lists[list].plans.slice(
+      part.hardware.indexOf(hardware) * part.workloads.length,
+    );
+    this.hasPlans = this.#places.length > 0;
+    this.#marks = [
+      [part.marks.repo, repo ?? ''],
+      [part.marks.file_stem, file_stem ?? '{stem}'],
+      // LM Studio's key and Ollama's name, as compute/commands/recipes.cpp makes them.
+      [
+        lastPiece(part.marks.repo),
+        lastPiece(repo ?? '')
+          .toLowerCase()
+          .replace(/[-_]gguf$/, ''),
+      ],
+      [`${part.marks.slug}:`, `${slug.slice(0, 70)}:`],
+      [part.marks.slug, slug],
+    ];
+    this.model = {
+      ...this.model,
+      ...part.lists[list].model,
+      ...{ slug, name, hf_repo: repo, organization: repo?.split('/')[0] ?? null, license: null },
+      quality_basis: /** @type {const} */ ('estimated'),
+    };
+  }
+
+  /** @param {string} text */
+  #named(text) {
+    return this.#marks.reduce((named, [mark, own]) => named.replaceAll(mark, () => own), text);
+  }
+
+  /** @type {ModelResults['plan']} */
+  plan(hardware, workload) {
+    const { columns, plans, support, workloads } = this.#part;
+    const place = workloads.indexOf(this.indexes.workloads.get(workload).slug);
+    const plan = record(columns.plans, /** @type {any} */ (plans[this.#places[place]]));
+    const need = this.need(plan.need);
+    const result = this.joined(hardware, workload, plan.result, {
+      ...record(columns.support, support[plan.support]),
+      ...need,
+      repo: need.repo && this.#named(need.repo),
+      file_name: need.file_name && this.#named(need.file_name),
+      plan,
+    });
+    // A list of files has no plain results to choose these from.
+    return Object.assign(result, { recommended_quant: null, highest_quant: null });
+  }
+
+  /** @type {ModelResults['judged']} */
+  judged(result) {
+    return result;
+  }
+
+  /** @type {ModelResults['commands']} */
+  commands(need, machineWords) {
+    return super
+      .commands(need, machineWords)
+      .map((run) => ({ ...run, command: this.#named(run.command) }));
+  }
+}
+
 export class Variants {
   #read;
   #indexes;
@@ -66,6 +136,12 @@ export class Variants {
     this.#indexes = indexes;
   }
 
+  #loadedIndex() {
+    this.#index ??= this.#read('variants/index.json');
+    this.#index.catch(() => (this.#index = undefined));
+    return this.#index;
+  }
+
   /** @type {(path: string) => Promise<StoredVariant[]>} */
   async #rows(path) {
     const { columns, rows } = /** @type {Doc.VariantRows} */ (await this.#read(path));
@@ -78,9 +154,7 @@ export class Variants {
    */
   async #between(first, last, most = Infinity) {
     if (!this.#indexes.models.all.some((model) => model.variants)) return [];
-    this.#index ??= this.#read('variants/index.json');
-    this.#index.catch(() => (this.#index = undefined));
-    const { first_keys: keys } = await this.#index;
+    const { first_keys: keys } = await this.#loadedIndex();
     const parts = [...keys.keys()].filter(
       (part) => keys[part] <= last && (keys[part + 1] ?? first) >= first,
     );
@@ -127,61 +201,39 @@ export class Variants {
   }
 
   /**
-   * Its plan in each workload. There is none if no runtime here loads its files.
-   * @type {(variant: StoredVariant, hardware: string) => Promise<VariantFit[]>}
-   */
-  async #fits(variant, hardware) {
-    /** @type {Doc.VariantPlans} */
-    const list = await this.#read(`variants/plans/${variant.plans}.json`);
-    const own = (/** @type {string | null} */ text) =>
-      text
-        ?.replaceAll(list.marks.repo, variant.repo ?? '')
-        .replaceAll(list.marks.file_stem, variant.file_stem ?? '{stem}')
-        .replaceAll(list.marks.slug, variant.slug) ?? null;
-    return (list.hardware[hardware] ?? []).map((row, place) => {
-      const { setup, command, outcome, ...figures } = record(list.columns, row);
-      return {
-        workload: list.workloads[place],
-        ...list.setups[setup],
-        repo: variant.repo,
-        file_name: own(list.setups[setup].file_name),
-        ...record(['fit', 'verdict', 'grade'], list.outcomes[outcome]),
-        ...figures,
-        command: own(list.commands[command]),
-      };
-    });
-  }
-
-  /**
-   * A variant's answer on a device. For all else, its model's page holds.
+   * The members of `show --json` that rest on a variant's plans, beside its row as `variant`. If no
+   * runtime here loads its files, `result` is null and the rest is missing.
    * @param {string} slug
    * @param {string} hardware
    */
   async page(slug, hardware, workload = this.#indexes.defaults.workload) {
-    const { words, models, workloads } = this.#indexes;
-    const device = members(this.#indexes.hardware.get(hardware), ['slug', 'name']);
-    workloads.get(workload);
+    const { words, models, hardware: devices } = this.#indexes;
+    const device = devices.get(hardware);
     const variant = await this.#stored(slug);
     if (!variant) throw new NotExported(`This export has no variant '${slug}'.`);
-    const fits = await this.#fits(variant, device.slug);
-    const result = fits.find((fit) => fit.workload === workload) ?? null;
+    const base = models.get(variant.model);
+    const parts = (await this.#loadedIndex()).parts[base.slug] ?? 1;
+    const number = Math.floor((devices.all.indexOf(device) * parts) / devices.all.length);
+    const part = await this.#read(`variants/plans/${base.slug}/${number}.json`);
+    const results = new VariantResults(this.#indexes, part, variant, device.slug);
+    const about = {
+      variant: shown(variant),
+      variant_of: {
+        model: base.slug,
+        text: words.text('page', 'variant_of', { base_name: base.name }),
+      },
+    };
+    /** @param {string} use */
+    const planFor = (use) => results.plan(device.slug, use);
+    if (results.hasPlans) return { ...answerOf(results, planFor(workload), planFor), ...about };
     return {
       slug: `${slug}-on-${device.slug}`,
       title: words.text('page', 'title', { model_name: variant.name, hardware_name: device.name }),
-      variant: {
-        ...shown(variant),
-        text: words.text('page', 'variant_of', { base_name: models.get(variant.model).name }),
-      },
-      hardware: device,
-      workload,
-      verdict: words.coded('verdict', result?.verdict ?? 'unsupported'),
-      fit: words.coded('fit', result?.fit ?? 'unsupported'),
-      result,
-      workloads: fits.map((fit) => ({
-        ...fit,
-        name: workloads.get(fit.workload).name,
-        fit_text: words.text('fit', fit.fit),
-      })),
+      model: members(variant, ['slug', 'name']),
+      hardware: members(device, ['slug', 'name']),
+      verdict: words.coded('verdict', 'unsupported'),
+      result: null,
+      ...about,
     };
   }
 }

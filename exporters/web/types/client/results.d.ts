@@ -35,6 +35,7 @@ export class ModelResults {
      * @returns {FullResult}
      */
     result(hardware: string, workload: string, quant: string): FullResult;
+    protected joined(hardware: string, workload: string, row: Doc.Row, rest: object): FullResult;
     need(key: number): Need;
     /**
      * The RAM that a page assumes: a card's host's, or else the memory of the machine itself.

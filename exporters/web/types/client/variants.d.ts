@@ -14,24 +14,22 @@ export class Variants {
     /** All of a model's, the most downloaded first. @param {string} model */
     of(model: string): Promise<Doc.Variant[]>;
     /**
-     * A variant's answer on a device. For all else, its model's page holds.
+     * The members of `show --json` that rest on a variant's plans, beside its row as `variant`. If no
+     * runtime here loads its files, `result` is null and the rest is missing.
      * @param {string} slug
      * @param {string} hardware
      */
     page(slug: string, hardware: string, workload?: string): Promise<{
-        slug: string;
-        title: string;
-        variant: {
+        variant: Doc.Variant;
+        variant_of: {
+            model: string;
             text: string;
-            slug: Doc.Slug;
-            name: string;
-            repo: string | null;
-            model: Doc.Slug;
-            relation: "build" | "finetune" | "merge";
-            downloads: number | null;
         };
-        hardware: Pick<Doc.Device, "slug" | "name">;
-        workload: string;
+        slug: string;
+        estimator: Doc.Estimator;
+        title: string;
+        model: Pick<Doc.Model, "slug" | "name" | "params_b" | "organization" | "hf_repo" | "active_params_b" | "layers" | "context_limit" | "license" | "released" | "capabilities">;
+        hardware: Pick<Doc.Device, "host_ram_gib" | "slug" | "name" | "launch_price_usd" | "vendor" | "memory_kind" | "gpu_count" | "memory_gib" | "bandwidth_gb_s">;
         verdict: {
             code: string;
             text: string;
@@ -40,53 +38,128 @@ export class Variants {
             code: string;
             text: string;
         };
-        result: VariantFit | null;
+        grade: {
+            code: Doc.Grade;
+            text: string;
+        };
+        standing: {
+            code: string;
+            text: string;
+        } | null;
+        speed_digits: number | null;
+        evidence: {
+            code: string;
+            text: string;
+        };
+        summary: {
+            text: string;
+            quant: Doc.Slug;
+            required_gib: number;
+            decode_tok_s: number | null;
+            available_gib: number;
+        };
+        plan: Doc.Plan;
+        labels: {
+            runtime: {
+                code: string;
+                text: string;
+            };
+            capacity: {
+                code: string;
+                text: string;
+            };
+            bandwidth: {
+                code: string;
+                text: string;
+            };
+            stack: {
+                code: string;
+                text: string;
+            };
+            bottleneck: {
+                code: string;
+                text: string;
+            };
+        };
+        result: Doc.Result;
+        memory: {
+            runtime_gib: number;
+            required_gib: number;
+            weights_gib: number;
+            available_gib: number;
+            kv_cache_gib: number;
+            headroom_gib: number;
+            host_ram_gib: number | null;
+            vision_gib: number | null;
+            over_gib: number;
+            used_pct: number | null;
+        };
+        score_parts: {
+            quality_basis: Doc.QualityBasis;
+            speed_factor: number | null;
+            fit_factor: number | null;
+            quality: number;
+            quant_factor: number | null;
+            context_factor: number | null;
+        };
+        marks: {
+            code: string;
+            text: string;
+        }[];
+        demo: Doc.Demo | null;
+        limits: {
+            headline: {
+                code: string;
+                text: string;
+            };
+            notes: {
+                code: string;
+                text: string;
+            }[];
+        };
         workloads: {
-            name: string;
             fit_text: string;
             quant: Doc.Slug;
-            label: string | null;
-            runtime: Doc.Runtime;
-            file_name: string | null;
-            weights_bytes: number | null;
-            kv_type: Doc.KvType;
-            speculative: Doc.Speculative;
-            vision: 0 | 1;
-            context_tokens: number;
-            workload: string;
-            repo: string | null;
             fit: Doc.Fit;
-            verdict: Doc.Verdict;
-            grade: Doc.Grade;
-            score: number;
             required_gib: number;
-            host_ram_gib: number | null;
             decode_tok_s: number | null;
+            score: number;
+            weights_gib: number;
+            grade: Doc.Grade;
+            available_gib: number;
+            host_ram_gib: number | null;
             ttft_ms: number | null;
-            command: string | null;
+            safe_context_tokens: number | null;
+            context_tokens: number;
+            offload_context_tokens: number | null;
+            quant_table_score: number;
+            quant_table_grade: Doc.Grade;
+            workload: string;
+            name: string;
         }[];
+        commands: Doc.RunCommand[];
+        faq: Doc.Question[];
+    } | {
+        variant: Doc.Variant;
+        variant_of: {
+            model: string;
+            text: string;
+        };
+        slug: string;
+        title: string;
+        model: Pick<StoredVariant, "slug" | "name">;
+        hardware: Pick<Doc.Device, "slug" | "name">;
+        verdict: {
+            code: string;
+            text: string;
+        };
+        result: null;
     }>;
     #private;
 }
 export type StoredVariant = Doc.Variant & {
     file_stem: string | null;
-    plans: string;
-};
-/**
- * A row of the view `variant_fits`, in fewer columns.
- */
-export type VariantFit = Doc.VariantSetup & {
-    workload: string;
-    repo: string | null;
-    fit: Doc.Fit;
-    verdict: Doc.Verdict;
-    grade: Doc.Grade;
-    score: number;
-    required_gib: number;
-    host_ram_gib: number | null;
-    decode_tok_s: number | null;
-    ttft_ms: number | null;
-    command: string | null;
+    list: string;
 };
 import type * as Doc from './fitgrid.js';
 import type { Read } from './dataset.js';
