@@ -11,7 +11,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(FITGRID_WERROR "Treat compiler warnings as errors" OFF)
-option(FITGRID_WHOLE_UNITS "Compile each library as one unit: quicker once, slower after an edit" OFF)
+option(FITGRID_WHOLE_UNITS "Compile each library as one unit: quicker once, slower after an edit" ON)
 option(FITGRID_PRECOMPILE "Precompile the headers of other people's libraries" OFF)
 set(FITGRID_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

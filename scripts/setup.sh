@@ -50,8 +50,7 @@ build() (
   local preset=$1 options=()
   shift
   cd "$source_dir" || exit
-  # A clean checkout is built once, which whole libraries do in less than half the time of rooms.
-  [[ -z ${CI:-} ]] || options=(-DFITGRID_WERROR=ON -DFITGRID_WHOLE_UNITS=ON)
+  [[ -z ${CI:-} ]] || options=(-DFITGRID_WERROR=ON)
   cmake --preset "$preset" --log-level=WARNING "${options[@]}" >/dev/null
   # A compiler takes up to 1.5 GB, so Ninja's default of two jobs more than the cores is too many.
   cmake --build --preset "$preset" --parallel "$(nproc)" --target "$@" >&2

@@ -25,7 +25,7 @@ auto split_mode(const auto& need, const auto& budget) {
 }
 
 auto ease(const auto& plan) {
-  return decimal<3>(of<&Plan::ease_permille>(plan));
+  return decimal<3>(only_if(of<&GridCell::has_speed>(plan), of<&Plan::ease_permille>(plan)));
 }
 
 // `plans`, between its size of RAM and its command.

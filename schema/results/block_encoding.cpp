@@ -1,5 +1,6 @@
 #include "schema/results/block_encoding.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "schema/catalog/hashed_records.hpp"
@@ -12,6 +13,30 @@ Leaves& emptied_leaves(PackedBlock& packed, std::string_view table) {
   Leaves& leaves = packed.leaves.try_emplace(table, results_page_bytes).first->second;
   leaves.clear();
   return leaves;
+}
+
+// As hash_record does, but with no JSON: a night has half a million rows of text.
+template <class T>
+void add_value(Checksum& digest, const T& value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    add_value(digest, std::bit_cast<std::uint64_t>(value));
+  } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T> || IsCodeSet<T>) {
+    digest.add(std::span(&value, 1));
+  } else if constexpr (Optional<T>) {
+    add_value(digest, value.has_value());
+    add_value(digest, value.value_or(typename T::value_type{}));
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    add_value(digest, value.size());
+    digest.add(value);
+  } else {
+    add_value(digest, value.size());
+    std::ranges::for_each(value, [&](const auto& item) { add_value(digest, item); });
+  }
+}
+
+template <class Row>
+void add_row(Checksum& digest, const Row& row) {
+  Row::fields(row, [&](const char* /*name*/, const auto& value) { add_value(digest, value); });
 }
 
 // Each row starts with its id within the block.
@@ -72,7 +97,7 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
   Checksum digest;
   for_each_record_table([&](const char* /*table*/, auto rows) {
     for (auto& row : packed.records.*rows = block.*rows) {
-      hash_record(digest, row);
+      add_row(digest, row);
       row.id += block.model_id * record_ids_per_model;
     }
   });
@@ -99,7 +124,7 @@ void pack_block(const GridShape& shape, const ModelBlock& block, PackedBlock& pa
   digest.add(std::span<const Packed<GridCell>>(packed.cells));
   pack_plans(shape, block, packed, digest);
   for (const Outcome& outcome : packed.outcomes.outcomes()) {
-    hash_record(digest, outcome);
+    add_row(digest, outcome);
   }
   const auto with_id = [&](const Pick& pick) {
     PackedPick row = pack_pick(pick);

@@ -21,6 +21,11 @@ namespace fitgrid {
 template <class T>
 concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 
+// Most stored lists are empty, and JSON's parser and printer are slow to start.
+template <class T>
+concept WordList = std::same_as<T, std::vector<std::string>>;
+inline constexpr const char* no_words = "[]";
+
 // Numbers and text map to themselves, codes to their names, and anything else to JSON text.
 template <class T>
 void read_column(const SQLite::Column& column, T& value) {
@@ -36,6 +41,8 @@ void read_column(const SQLite::Column& column, T& value) {
     value = column.getDouble();
   } else if constexpr (std::same_as<T, std::string>) {
     value = column.getString();
+  } else if (WordList<T> && std::string_view(column.getText()) == no_words) {
+    value = T{};
   } else {
     nlohmann::json::parse(column.getString()).get_to(value);
   }
@@ -56,6 +63,12 @@ void bind_value(SQLite::Statement& statement, int index, const T& value) {
   } else if constexpr (std::floating_point<T> || std::same_as<T, std::string>) {
     statement.bind(index, value);
   } else {
+    if constexpr (WordList<T>) {
+      if (value.empty()) {
+        statement.bindNoCopy(index, no_words);
+        return;
+      }
+    }
     statement.bind(index, nlohmann::json(value).dump(-1, ' ', false,
                                                      nlohmann::json::error_handler_t::replace));
   }

@@ -2,7 +2,7 @@
 
 #include <bit>
 #include <cstdint>
-#include <sstream>
+#include <ranges>
 
 #include "schema/support/enum_names.hpp"
 
@@ -50,9 +50,8 @@ std::string name_of(CodeSet<Enum> codes) {
 template <IsCodeSet Set>
 Set stored_enum(const std::string& names) {
   Set codes;
-  std::istringstream words(names);
-  for (std::string name; words >> name;) {
-    codes.add(stored_enum<typename Set::Code>(std::string_view(name)));
+  for (const auto name : std::views::split(names, ' ')) {
+    codes.add(stored_enum<typename Set::Code>(std::string_view(name.begin(), name.end())));
   }
   return codes;
 }

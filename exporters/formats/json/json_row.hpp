@@ -62,11 +62,16 @@ class SharedRows {
   std::int64_t place_of(std::string_view values) {
     auto found = places_.find(values);
     if (found == places_.end()) {
-      found = places_.emplace(values, places_.size()).first;
-      rows_ << '[' << values;
-      rows_.close_list("],");
+      found = places_.emplace(values, add(values)).first;
     }
     return found->second;
+  }
+
+  // For a caller who knows that the row is new.
+  std::int64_t add(std::string_view values) {
+    rows_ << '[' << values;
+    rows_.close_list("],");
+    return count_++;
   }
 
   void append_to(TextBuffer& out, std::string_view name) const {
@@ -81,6 +86,7 @@ class SharedRows {
   std::pmr::monotonic_buffer_resource arena_;
   std::pmr::unordered_map<std::pmr::string, std::int64_t, Hash, std::equal_to<>> places_{&arena_};
   TextBuffer rows_;
+  std::int64_t count_ = 0;
 };
 
 }  // namespace fitgrid

@@ -61,11 +61,10 @@ std::size_t ResultRows::FiguresHash::operator()(const Figures& figures) const {
   return hash;
 }
 
-[[gnu::noinline]] std::int64_t ResultRows::add_shared_row(const ResultRow& row, Part part,
-                                                          SharedRows& table) {
+[[gnu::noinline]] std::string_view ResultRows::values_in(Part part, const ResultRow& row) {
   values_.clear();
   for_each_column_in(part, row, [&](const auto& term) { append_json(values_, term); });
-  return table.place_of(values_.view());
+  return values_.view();
 }
 
 std::int64_t ResultRows::place_of_outcome(const ResultRow& row) {
@@ -81,7 +80,7 @@ std::int64_t ResultRows::place_of_outcome(const ResultRow& row) {
   std::int64_t& place =
       outcome_places_[number][(cell.has_speed ? 2 : 0) + (cell.has_bands ? 1 : 0)];
   if (place == not_yet_placed) {
-    place = add_shared_row(row, Part::outcome, outcomes_);
+    place = outcomes_.place_of(values_in(Part::outcome, row));
   }
   return place;
 }
@@ -100,7 +99,7 @@ std::int64_t ResultRows::place_of_outcome(const ResultRow& row) {
   });
   const auto [memory, is_new] = memory_places_.try_emplace(figures);
   if (is_new) {
-    memory->second = add_shared_row(row, Part::memory, memory_);
+    memory->second = memory_.add(values_in(Part::memory, row));
   }
   const std::int64_t outcome = place_of_outcome(row);
   char* cursor = put_text(out.room_for(longest_json_row), "[");

@@ -35,7 +35,7 @@ class ResultRows {
   };
 
   std::int64_t place_of_outcome(const ResultRow& row);
-  std::int64_t add_shared_row(const ResultRow& row, Part part, SharedRows& table);
+  std::string_view values_in(Part part, const ResultRow& row);
 
   bool is_brief_;
   OutcomeNumbers outcome_numbers_;

@@ -12,7 +12,7 @@ import { members, NotExported, record } from './rows.js';
 /** @typedef {Doc.Need & Doc.Setup & Doc.ShardNeed} Need */
 
 /**
- * @typedef {{ task: number, least_ram_gib: number, need: number, ease: number,
+ * @typedef {{ task: number, least_ram_gib: number, need: number, ease: number | null,
  *   full_decode_tok_s: number | null, full_prompt_s: number | null, result: Doc.Row }} PlanRow
  */
 
