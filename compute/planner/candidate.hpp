@@ -26,20 +26,10 @@ struct PaceBound {
   bool is_offloaded = false;
 };
 
-// No token is quicker than the reading of its weights. As it is scored, too.
-struct ReadingBound {
-  double on_device_ms = 0;
-  double ms_per_host_byte = 0;  // more, for each that it reads from the host's RAM
-};
-
-// The bound of a group's first choice, whatever the task.
-ReadingBound reading_bound(const Demand& first, const Offer& offer);
-
 struct Trials {
   PaceBound alone;
   PaceBound shorter;  // for a context under that of `alone`
   PaceBound several;
-  ReadingBound reading;
   const Task* paced = nullptr;  // whose pace on the device the first choice has in `pace`
   Pace pace;
 

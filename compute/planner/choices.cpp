@@ -5,7 +5,6 @@
 #include "compute/builds/cache_support.hpp"
 #include "compute/builds/supply.hpp"
 #include "schema/support/sets.hpp"
-#include "schema/support/units.hpp"
 
 namespace fitgrid {
 namespace {
@@ -107,26 +106,7 @@ std::vector<Launch> tower_places(const Model& model, const BuildChoice& build, R
   return places;
 }
 
-double least_active_expert_share(const WeightSizes& weights) {
-  double share = 1;
-  for (const LayerBytes& layer : weights.layers) {
-    if (layer.expert_bytes > 0) {
-      share = std::min(share, static_cast<double>(layer.active_expert_bytes) /
-                                  static_cast<double>(layer.expert_bytes));
-    }
-  }
-  return share;
-}
-
 }  // namespace
-
-// Experts move first, and then layers with their cache. The offload's margin covers any rounding.
-double GroupNeed::least_host_bytes(std::int64_t excess_mgib) const {
-  const std::int64_t dense_mgib = excess_mgib - experts_mgib - context.cache_mgib;
-  return (active_expert_share * static_cast<double>(std::min(excess_mgib, experts_mgib)) +
-          static_cast<double>(std::max<std::int64_t>(0, dense_mgib))) *
-         (bytes_per_gib / 1000.0);
-}
 
 Choices::Choices(const Model& model, std::span<const Quant> quants, const Launch& asked,
                  const ChoiceScope& scope)
@@ -177,7 +157,6 @@ void Choices::add_build(const BuildChoice& build, int quant_id, const Launch& la
       (is_trial && !surely_drafts(leanest, launch.speculative))) {
     return;
   }
-  group.active_expert_share = least_active_expert_share(leanest.weights);
   for (const KvType kv_type : cache_types(model_, runtime, launch)) {
     Launch chosen = launch;
     chosen.kv_type = kv_type;
@@ -238,8 +217,7 @@ const std::vector<GroupNeed>& Choices::needs(Task& task) {
     task.needs.push_back(
         {&first, weights.total_mgib + weights.vision_mgib + weights.tower_in_ram_mgib,
          weights.total_mgib - weights.less_embedding_mgib + weights.tower_in_ram_mgib,
-         first.context, (loaded_context(first, many, first.context_tokens).cache_mgib - 1) / many,
-         weights.first_experts_mgib.back(), groups_[group].active_expert_share});
+         first.context, (loaded_context(first, many, first.context_tokens).cache_mgib - 1) / many});
   }
   return task.needs;
 }

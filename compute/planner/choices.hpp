@@ -33,7 +33,6 @@ struct ChoiceGroup {
   bool is_by_tensor = false;
   bool is_in_ollama = false;  // no other tool has its build
   bool serves_several = true;
-  double active_expert_share = 0;  // of the layer that has the least
 };
 
 // What a question leaves to choose from, besides what its launch states.
@@ -52,11 +51,6 @@ struct GroupNeed {
   std::int64_t host_part_mgib = 0;  // of those, what stays in RAM beside a card
   ContextFootprint context;
   std::int64_t each_user_mgib = 0;  // the cache of one user among several, rounded down
-  std::int64_t experts_mgib = 0;
-  double active_expert_share = 0;
-
-  // What a token reads from the host's RAM, at the least, if the device is overfilled by so much.
-  [[nodiscard]] double least_host_bytes(std::int64_t excess_mgib) const;
 };
 
 // What a plan is for. It keeps the demands that a search has worked out.

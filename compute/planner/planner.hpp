@@ -4,7 +4,7 @@
 // recommendation are this search under other limits.
 //
 // It is exact, but tries few of the choices. None can score above its ceiling, and none is faster
-// than the reading of its weights, than it was for an easier task, or than the first of its group.
+// than it was for an easier task, or than the first of its group.
 
 #include <functional>
 #include <limits>

@@ -87,12 +87,8 @@ bool PlanSearch::is_worth_trying(Candidate& candidate) {
                      excess > (host_mgib_ ? *host_mgib_ : *candidate.offer->memory.host_mgib))) {
     return false;
   }
-  Trials& trials = trials_of(candidate);
-  PaceBound bound = trials.bound_under(load_);
+  PaceBound bound = trials_of(candidate).bound_under(load_);
   bound.is_offloaded = excess > 0;
-  const double host_bytes = excess > 0 ? need_of(candidate).least_host_bytes(excess) : 0;
-  bound.token_ms = std::max(
-      bound.token_ms, trials.reading.on_device_ms + host_bytes * trials.reading.ms_per_host_byte);
   return could_win(candidate.ceiling, bound, std::min(bound.ttft_ms, bound.batched_ttft_ms));
 }
 
@@ -113,13 +109,15 @@ bool PlanSearch::try_group(Candidate& candidate) {
   }
   const UsableMemory memory = memory_for_plans(*candidate.offer, limits_);
   const Trial first = try_choice(candidate, group.first, memory);
+  // The others take more memory, unless it is the host's that lacks room for a tower.
+  if (first == Trial::does_not_run && !choices_[group.first].launch.is_tower_in_ram) {
+    return false;
+  }
   bool has_won = first == Trial::won;
   const PaceBound bound = trials_of(candidate).bound_under(load_);
   for (int id = group.first + 1; id < group.first + group.count; ++id) {
     const Choice& choice = choices_[id];
-    const bool is_too_heavy =
-        first == Trial::does_not_run && choice.loading == choices_[group.first].loading;
-    if (!is_too_heavy && allows(choice) &&
+    if (allows(choice) &&
         could_win(choice.ceiling * candidate.ease, bound,
                   choice.has_larger_batch ? bound.batched_ttft_ms : bound.ttft_ms)) {
       has_won = try_choice(candidate, id, memory) == Trial::won || has_won;
@@ -181,7 +179,7 @@ const GroupNeed& PlanSearch::need_of(const Candidate& candidate) const {
 Trials& PlanSearch::trials_of(Candidate& candidate) {
   if (candidate.trials_place < 0) {
     candidate.trials_place = static_cast<int>(trials_.size());
-    trials_.push_back({.reading = reading_bound(*need_of(candidate).first, *candidate.offer)});
+    trials_.emplace_back();
   }
   return trials_[candidate.trials_place];
 }
