@@ -56,15 +56,6 @@ FileNames weight_files_among(const FileNames& names) {
   return usual.empty() ? consolidated : usual;
 }
 
-CheckpointSize read_safetensors(const std::vector<std::string_view>& prefixes,
-                                const nlohmann::json& config) {
-  StoredTensors tensors;
-  for (const std::string_view prefix : prefixes) {
-    add_safetensors_header(tensors, prefix);
-  }
-  return checkpoint_size(tensors, config);
-}
-
 std::optional<CheckpointSize> read_safetensors_directory(const std::filesystem::path& directory,
                                                          const nlohmann::json& config) {
   const FileNames names = weight_files_in(directory);

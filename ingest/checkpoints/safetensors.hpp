@@ -7,8 +7,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -26,12 +24,8 @@ struct CheckpointSize {
 // "consolidated", and neither an adapter nor an optimizer's state is the model.
 std::set<std::string> weight_files_among(const std::set<std::string>& names);
 
-// From the starts of all of a model's files, each with its whole header. `config` is the model's
-// config.json, which says how its weights are packed. Throws a bad-input Error.
-CheckpointSize read_safetensors(const std::vector<std::string_view>& prefixes,
-                                const nlohmann::json& config);
-
-// Nothing if the directory holds no safetensors file. Errors name the file.
+// `config` is the model's config.json, which says how its weights are packed. Nothing if the
+// directory holds no safetensors file. Errors name the file.
 std::optional<CheckpointSize> read_safetensors_directory(const std::filesystem::path& directory,
                                                          const nlohmann::json& config);
 

@@ -2,7 +2,13 @@
 
 // A record of a big table is stored as a few whole numbers, since each column costs time and a
 // byte a row. The record lists them as its `Words`, and that list alone gives the table, the
-// packing, the unpacking and the views' shifts and masks.
+// packing, the unpacking and the views' shifts and masks. For example,
+//
+//   Word<"crowd", &Pick::has_crowd, Field<&Pick::crowd_ttft_ms, 31>, Field<&Pick::other, 8>>
+//
+// is the column `crowd`. It is NULL unless `has_crowd` is set, and otherwise holds `crowd_ttft_ms`
+// in its lowest 31 bits and `other` in the next eight. In a view, `of<&Pick::other>(Alias{"p"})`
+// then becomes the shift and the mask that take it out of `p.crowd`.
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 #include "compute/memory/cache.hpp"
 #include "compute/memory/weights.hpp"
 #include "ingest/checkpoints/gguf.hpp"
-#include "ingest/checkpoints/safetensors.hpp"
+#include "ingest/checkpoints/safetensors_header.hpp"
 #include "ingest/model_config/cross_check.hpp"
 #include "ingest/model_config/layers/config_keys.hpp"
 #include "schema/architecture/limits.hpp"
@@ -99,9 +99,11 @@ bool gguf(std::string_view bytes) {
 bool safetensors(std::string_view bytes) {
   const std::size_t config_start = bytes.rfind('\n') + 1;
   try {
+    StoredTensors stored;
+    add_safetensors_header(stored, bytes);
     const CheckpointSize size =
-        read_safetensors({bytes}, config_start > 0 ? parse_config_json(bytes.substr(config_start))
-                                                   : nlohmann::json());
+        checkpoint_size(stored, config_start > 0 ? parse_config_json(bytes.substr(config_start))
+                                                 : nlohmann::json());
     require(size.parameters >= 0 && size.text_bytes <= size.tensor_bytes, "the sums hold");
     return true;
   } catch (const Error&) {

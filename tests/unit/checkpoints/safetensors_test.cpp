@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "ingest/checkpoints/safetensors_header.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/unit/checkpoints/gguf_writer.hpp"
 
@@ -30,8 +31,9 @@ std::string safetensors_of(const std::vector<Listed>& tensors) {
 }
 
 std::int64_t counted(const std::vector<Listed>& tensors, std::string_view quantization) {
-  return read_safetensors({safetensors_of(tensors)},
-                          {{"quantization_config", nlohmann::json::parse(quantization)}})
+  StoredTensors stored;
+  add_safetensors_header(stored, safetensors_of(tensors));
+  return checkpoint_size(stored, {{"quantization_config", nlohmann::json::parse(quantization)}})
       .parameters;
 }
 
@@ -96,8 +98,12 @@ TEST(Safetensors, RefusesLiesAtOnce) {
        "no model has"},
   };
   for (const auto& fault : faults) {
-    EXPECT_THAT([&] { read_safetensors({fault.first}, nullptr); },
-                ThrowsMessage<Error>(HasSubstr(fault.second)));
+    const auto read = [&] {
+      StoredTensors stored;
+      add_safetensors_header(stored, fault.first);
+      checkpoint_size(stored, nullptr);
+    };
+    EXPECT_THAT(read, ThrowsMessage<Error>(HasSubstr(fault.second)));
   }
 }
 
