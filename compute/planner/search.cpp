@@ -102,7 +102,7 @@ bool PlanSearch::is_worth_trying(Candidate& candidate) {
   return static_cast<int>(candidates.size());
 }
 
-bool PlanSearch::try_group(Candidate& candidate) {
+[[gnu::flatten]] bool PlanSearch::try_group(Candidate& candidate) {
   const ChoiceGroup& group = *candidate.group;
   if (limits_.users > 1 && !could_serve(candidate)) {
     return false;

@@ -67,7 +67,7 @@ SpeedBands lever_bands(const DeviceRates& rates, const ModelWork& work, const Re
   return {band_of_ratio(1 + widths[decode_phase]), band_of_ratio(1 + widths[prefill_phase])};
 }
 
-Pace cautious_pace(const DeviceRates& rates, const ModelWork& work, Pace pace) {
+[[gnu::flatten]] Pace cautious_pace(const DeviceRates& rates, const ModelWork& work, Pace pace) {
   const SpeedBands gain = lever_bands(rates, work, pace.times);
   pace.decode_tok_s *= gain.decode.low_ratio;
   pace.ttft_ms /= gain.prefill.low_ratio;

@@ -74,8 +74,8 @@ Latency latency_of(const UnitTimes& times, const ModelWork& work, const Placemen
   return latency_among(times, work, placement, traffic, request_times(times, work, placement));
 }
 
-Pace pace_of_each(const DeviceRates& rates, const ModelWork& work, const Placement& placement,
-                  Pace pace, int users) {
+[[gnu::flatten]] Pace pace_of_each(const DeviceRates& rates, const ModelWork& work,
+                                   const Placement& placement, Pace pace, int users) {
   if (users > 1) {
     const Latency latency = latency_among(rates.times, work, placement, {users}, pace.times);
     pace.decode_tok_s = 1 / latency.tpot_s;

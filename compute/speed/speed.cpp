@@ -17,7 +17,8 @@ auto term_writer(std::vector<SpeedTerm>& terms) {
 
 }  // namespace
 
-Pace predict_pace(const DeviceRates& rates, const ModelWork& work, const Placement& placement) {
+[[gnu::flatten]] Pace predict_pace(const DeviceRates& rates, const ModelWork& work,
+                                   const Placement& placement) {
   const RequestTimes alone = request_times(rates.times, work, placement);
   Pace pace{.decode_tok_s = 1 / alone.token_s(),
             .ttft_ms = ms_per_s * alone.prompt_s,
