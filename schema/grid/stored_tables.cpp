@@ -101,6 +101,17 @@ LEFT JOIN _recipes r ON r.id = {first_id} + n.recipes_id * {tools} + k.recipe_pl
                      fmt::arg("tools", most_tools));
 }
 
+// A view's columns keep their places from release to release, so the monthly ones come last.
+auto costs_by_month(bool is_monthly) {
+  return [=](auto&& visit) {
+    described_costs([&](const Column& column, const auto& term) {
+      if (std::string_view(column.name).starts_with("monthly_") == is_monthly) {
+        visit(column, term);
+      }
+    });
+  };
+}
+
 auto upgrade_usd() {
   const Alias upgrade{"u"};
   return purchase_usd(of<&Upgrade::purchase>(upgrade), of<&Upgrade::is_beside>(upgrade),
@@ -208,7 +219,8 @@ std::string views_sql() {
   add_placeholders("context_fit", described_context_fits, texts);
   add_placeholders("serving", described_serving, texts);
   add_placeholders("build", described_builds, texts);
-  add_placeholders("costs", described_costs, texts);
+  add_placeholders("costs", costs_by_month(false), texts);
+  add_placeholders("monthly_costs", costs_by_month(true), texts);
   add_placeholders("upgrade", described_upgrades, texts);
   return filled(embedded_content(sql_files(), "grid/views.sql"),
                 [&](const std::string& name) { return texts.at(name); });

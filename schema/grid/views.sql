@@ -386,7 +386,7 @@ SELECT m.slug AS model, h.slug AS hardware, w.slug AS workload, {costs},
             OR min(ifnull(h.rent_as_of, '9'), ifnull(m.api_as_of, '9')) < {fresh_since} {as_integer}) AS is_stale,
        (SELECT ifnull(substr(h.price_as_of, 1, 4) <> substr(h.rent_as_of, 1, 4)
                    OR substr(h.price_as_of, 1, 4) <> substr(m.api_as_of, 1, 4)
-                   OR substr(h.rent_as_of, 1, 4) <> substr(m.api_as_of, 1, 4), 0) {as_integer}) AS mixes_years
+                   OR substr(h.rent_as_of, 1, 4) <> substr(m.api_as_of, 1, 4), 0) {as_integer}) AS mixes_years, {monthly_costs}
 FROM _run g
 CROSS JOIN _assumed a
 CROSS JOIN _models m

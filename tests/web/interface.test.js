@@ -17,4 +17,9 @@ test('no command, flag, status, column, file, member or call that a manual showe
       .map((name) => `${place}: ${name}`),
   );
   assert.deepEqual(gone, []);
+  // A reader of CSV, or of `SELECT *`, may go by a column's place.
+  const views = released.filter(([place]) => place.startsWith('view '));
+  assert.ok(views.length > 15);
+  for (const [place, names] of views)
+    assert.equal([...present.get(place)].slice(0, names.split(' ').length).join(' '), names);
 });
