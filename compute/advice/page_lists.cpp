@@ -25,13 +25,16 @@ std::optional<double> known_figure(const auto& term) {
   return term.known ? std::optional(term.value.real()) : std::nullopt;
 }
 
-Contender contender_of(const GridHardware& device, const Pick& pick, const GridCell& cell) {
+Contender contender_of(const GridHardware& device, const Pick& pick, const GridCell& cell,
+                       const Assumptions& assumed) {
   Contender contender{.device = &device, .pick = &pick, .cell = &cell};
   if (!is_on_device(cell.outcome.fit) || pick.suitability == Suitability::poor) {
     return contender;
   }
-  contender.per_dollar = known_figure(
-      tok_s_per_machine_usd(device, static_cast<double>(cell.decode_centi_tok_s) / 100));
+  if (!is_too_old_to_buy(device, assumed)) {
+    contender.per_dollar = known_figure(
+        tok_s_per_machine_usd(device, static_cast<double>(cell.decode_centi_tok_s) / 100));
+  }
   contender.per_watt = known_figure(tok_s_per_watt(device, cell));
   if (device.rent_usd_per_hour && pick.suitability == Suitability::good) {
     contender.cheapness_to_rent = -*device.rent_usd_per_hour;
@@ -46,8 +49,8 @@ std::vector<Contender> contenders_for(const Dimensions& dimensions, const ModelB
   for (const GridHardware& device : dimensions.hardware) {
     const GridCell& cell = picked_plan(shape, block, device.id, workload);
     if (cell.outcome.grade != Grade::f) {
-      contenders.push_back(
-          contender_of(device, block.picks[shape.pick_index(device.id, workload)], cell));
+      contenders.push_back(contender_of(device, block.picks[shape.pick_index(device.id, workload)],
+                                        cell, dimensions.assumed));
     }
   }
   return contenders;

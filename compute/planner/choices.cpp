@@ -222,7 +222,8 @@ const std::vector<GroupNeed>& Choices::needs(Task& task) {
   return task.needs;
 }
 
-const Demand& Choices::work_out(int choice, Task& task) {
+// Or a search, which is compiled as one function, would take in the whole estimator.
+[[gnu::noinline]] const Demand& Choices::work_out(int choice, Task& task) {
   Launch launch = choices_[choice].launch;
   launch.context_tokens = task.context_tokens;
   task.demands.resize(choices_.size());

@@ -37,6 +37,7 @@ void add_drafting(ModelWork& work, const WeightSizes& weights, const Drafting& d
     // A file of prediction layers also holds an embedding table, which is only looked up.
     const std::int64_t file_bytes = drafter->weights_bytes.value_or(layer_bytes);
     bytes = drafter->has_mtp == true ? std::min(file_bytes, layer_bytes) : file_bytes;
+    work.traits |= drafter->has_mtp == true ? 0 : trait_other_drafter;
   }
   work.draft_bytes = static_cast<double>(bytes);
 }

@@ -44,7 +44,9 @@ LeverWidths lever_exposures(const UnitTimes& times, const ModelWork& work, RunTr
     expose(Lever::tensor_split, 1, 1);
   }
   if ((traits & trait_drafting) != 0) {
-    expose(Lever::drafting, 1, 1);
+    // The gain was measured with prediction layers, and other drafters guess less well.
+    const bool is_untimed = (traits & trait_other_drafter) != 0;
+    expose(Lever::drafting, is_untimed ? unseen_mechanism_stretch : 1, 1);
   }
   return exposures;
 }

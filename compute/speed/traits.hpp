@@ -24,6 +24,7 @@ inline constexpr RunTraits trait_deep = 1U << 10U;
 inline constexpr RunTraits trait_drafting = 1U << 11U;
 inline constexpr RunTraits trait_tensor_split = 1U << 12U;  // where that is not the usual split
 inline constexpr RunTraits trait_unlike_cards = 1U << 13U;
+inline constexpr RunTraits trait_other_drafter = 1U << 14U;  // and not the model's own layers
 
 // A run is long from 4K tokens in the cache, where attention starts to count. It is deep too past
 // 16K and the answer that follows them.

@@ -104,6 +104,29 @@ gemma-4-31b,ryzen-ai-max-395-128gb,Q8_0,2048,mtp
   EXPECT_THAT(refused.err, HasSubstr("no drafter of qwen-3-coder-30b-a3b is on record"));
 }
 
+TEST_F(TunedSetUp, ADrafterThatNoRunHasTimedIsExtrapolatedAndDoubtedMore) {
+  const auto with_drafter = [&](int has_mtp) {
+    box.must_run(
+        {"ingest",
+         box.write(
+             "builds.csv",
+             fmt::format("model,quant,repo,file_name,weights_bytes,role,has_mtp\n"
+                         "gemma-4-31b,Q8_0,a/drafter-GGUF,drafter-Q8_0.gguf,515000000,drafter,{}\n",
+                         has_mtp))});
+    return nlohmann::json::parse(
+        box.must_run({"show", "gemma-4-31b", "ryzen-ai-max-395-128gb", "--quant", "Q8_0",
+                      "--speculative", "draft", "--json"}))["result"];
+  };
+  const auto low_end = [](const nlohmann::json& result) {
+    return result["decode_low_tok_s"].get<double>() / result["decode_tok_s"].get<double>();
+  };
+  const nlohmann::json own_layers = with_drafter(1);
+  const nlohmann::json other = with_drafter(0);
+  EXPECT_NE(own_layers["evidence"], "extrapolated");
+  EXPECT_EQ(other["evidence"], "extrapolated");
+  EXPECT_LT(low_end(other), 0.9 * low_end(own_layers));
+}
+
 // Published gains with experts in RAM run from 0.47 to 1.45 times, and on a dense model from 1.25.
 TEST_F(TunedSetUp, DraftingGainsLessWithExpertsInSlowRam) {
   const std::vector<double> tok_s = figures(

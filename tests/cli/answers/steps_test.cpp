@@ -176,6 +176,19 @@ TEST(BestHardware, LeadsWithTheLeastThatDoesTheJob) {
   }
 }
 
+TEST(BestHardware, ListsNothingByItsPriceThatIsTooOldToBuy) {
+  const Sandbox box;
+  ingest_bundled_records(box, {"qwen-2.5-7b"}, {"gtx-1080-ti-11gb", "rtx-3090-24gb"});
+  const auto by_price = [&] {
+    box.must_run({"compute", "--force"});
+    return page_of(box, "qwen-2.5-7b", "rtx-3090-24gb", "chat")["best_hardware"]["per_dollar"]
+        .dump();
+  };
+  EXPECT_THAT(by_price(), testing::AllOf(HasSubstr("rtx-3090"), Not(HasSubstr("gtx"))));
+  box.must_run({"ingest", box.write("settings.csv", "setting,value\noldest_to_buy_year,2015\n")});
+  EXPECT_THAT(by_price(), HasSubstr("gtx"));
+}
+
 TEST(Ranking, PutsAbilityFirstOnceSpeedIsComfortable) {
   const Sandbox box;
   ingest_bundled_records(box, {"qwen-3.5-2b", "qwen-3.5-4b", "qwen-3.5-397b-a17b", "glm-5.2"},
