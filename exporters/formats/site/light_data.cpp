@@ -20,7 +20,7 @@ namespace {
 
 // What is left of a page's 150 kB beside the viewer, the bundled indexes and a model's head. Less
 // would leave fewer of a host's 20,000 files for pages.
-constexpr std::size_t most_part_bytes = 37'000;
+constexpr std::size_t most_part_bytes = 36'000;
 
 // The templates that the viewer and the handler draw.
 constexpr auto viewer_templates = name_list("home", "pair", "build", "variant", "model", "hardware",
@@ -194,7 +194,7 @@ void LightData::write_shard(int model, const auto& whole_block) {
   TextBuffer text;
   open_document(text, head);
   append_model_shard(dimensions, selection, block, append_key(text, "shard"), ShardPiece::head);
-  directory_.add(head_path, gzipped((text << '}').view(), Packing::usual), Content::description,
+  directory_.add(head_path, gzipped((text << '}').view(), Packing::tightest), Content::description,
                  head_key(starts.size()));
 }
 
