@@ -29,7 +29,7 @@ inline constexpr const char* no_words = "[]";
 // Numbers and text map to themselves, codes to their names, and anything else to JSON text.
 template <class T>
 void read_column(const SQLite::Column& column, T& value) {
-  if (column.isNull()) {
+  if (column.isNull()) {  // NOLINT(bugprone-branch-clone): an empty list reads alike
     value = T{};
   } else if constexpr (Optional<T>) {
     read_column(column, value.emplace());
