@@ -36,7 +36,8 @@ double query_ms(const Sandbox& box, const std::string& sql) {
                 }).seconds;
 }
 
-void measure_lookups(const Sandbox& box, Report& report) {
+// A device's rows grow with the models, of which there are `times` as many as are bundled.
+void measure_lookups(const Sandbox& box, Report& report, int times = 1) {
   const std::string select =
       "SELECT model, hardware, quant, workload, fit, grade, required_gib, decode_tok_s FROM "
       "results WHERE ";
@@ -46,7 +47,8 @@ void measure_lookups(const Sandbox& box, Report& report) {
                  query_ms(box, "SELECT * FROM results WHERE " + model + " AND " + device), 100,
                  "ms");
   Report::figure("query by model, eight columns", query_ms(box, select + model), "ms");
-  report.at_most("query by device, eight columns", query_ms(box, select + device), 100, "ms");
+  report.at_most("query by device, eight columns", query_ms(box, select + device), 100.0 * times,
+                 "ms");
   Report::figure("query by model, every column",
                  query_ms(box, "SELECT * FROM results WHERE " + model), "ms");
 }
@@ -94,7 +96,7 @@ void measure_scale(const Sandbox& bundled, Report& report) {
   const Cost json = fitgrid_cost(box, {"export", "--format", "json", "--out", "json"});
   Report::figure("export json, once", json.seconds, "s");
   report.at_most("export, peak memory", json.peak_mb, most_memory_mb, "MB");
-  measure_lookups(box, report);
+  measure_lookups(box, report, scale);
 }
 
 }  // namespace
