@@ -244,7 +244,7 @@ export type PlanRow = {
     task: number;
     least_ram_gib: number;
     need: number;
-    ease: number;
+    ease: number | null;
     full_decode_tok_s: number | null;
     full_prompt_s: number | null;
     result: Doc.Row;
