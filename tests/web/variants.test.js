@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { Grid, openDataset } from './support/grid.js';
+import { Grid, openDataset, nonEmpty } from './support/grid.js';
 
 const model = 'llama-3.1-8b';
 const devices = ['rtx-3060-12gb', 'm4-24gb'];
@@ -49,6 +49,36 @@ const grid = new Grid('calibrated', {
 const folder = grid.export('json');
 const dataset = await openDataset(folder);
 const bard = 'hf-bartowski--drummer_bard-8b-gguf';
+
+test("a variant's answer is its row of variant_fits", async () => {
+  for (const slug of [bard, 'ours', 'hf-crowd--tune-1999-gguf']) {
+    for (const device of devices) {
+      const { workloads } = await dataset.variants.page(slug, device);
+      for (const { name, fit_text, workload } of nonEmpty(workloads)) {
+        assert.ok(name && fit_text);
+        const { result, plan } = await dataset.variants.page(slug, device, workload);
+        const { quant, fit, grade, score, required_gib, decode_tok_s, ttft_ms } = result;
+        const { label, command } = plan;
+        const own = {
+          quant,
+          label,
+          fit,
+          grade,
+          score,
+          required_gib,
+          decode_tok_s,
+          ttft_ms,
+          command,
+        };
+        const rows = grid.sql(
+          `SELECT ${Object.keys(own)} FROM variant_fits
+           WHERE (variant, hardware, workload) = ('${slug}', '${device}', '${workload}')`,
+        );
+        assert.deepEqual([own], rows);
+      }
+    }
+  }
+});
 
 test("a variant's page has the members of show that rest on its plans", async () => {
   const lists = 'SELECT min(slug) AS slug FROM _variants GROUP BY file_list_id';
